@@ -1,0 +1,1 @@
+"""Find the training balance that makes a classifier fairer."""

@@ -1,0 +1,51 @@
+"""The errors and the warning that lfitx raises, and help with wording them."""
+
+import difflib
+import warnings
+from collections.abc import Iterable, Sequence
+
+
+class LfitxError(Exception):
+    """Base of every error that lfitx raises on purpose."""
+
+
+class InputError(LfitxError, ValueError):
+    """A table, a file or an option cannot be used. The message names the cause."""
+
+
+class LimitError(LfitxError):
+    """A limit on time, rules or size was passed. The message names the limit."""
+
+
+class EngineError(LfitxError, RuntimeError):
+    """SWI-Prolog or clingo is missing or has failed."""
+
+
+class LfitxWarning(UserWarning):
+    """The work went on, but something about the input may change how you read the result."""
+
+
+def warn(message: str) -> None:
+    """Issue an :class:`LfitxWarning`."""
+    warnings.warn(message, LfitxWarning, stacklevel=3)
+
+
+def listing(items: Iterable[object], most: int = 12) -> str:
+    """Quote the first few items for a message, and count the rest."""
+    quoted = [repr(item) for item in items]
+    shown = ", ".join(text if len(text) <= 60 else text[:57] + "..." for text in quoted[:most])
+    return shown if len(quoted) <= most else f"{shown} and {len(quoted) - most:,} more"
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    """Build the error for a name that is not among the known ones."""
+    names = list(known)
+    close = difflib.get_close_matches(str(name), names, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    return InputError(f"There is no {what} {name!r}.{hint} Choose from {listing(names, 40)}.")
+
+
+def check_choice(parameter: str, value: object, allowed: Sequence[str]) -> None:
+    """Refuse an option that is none of the allowed words."""
+    if not isinstance(value, str) or value not in allowed:
+        raise InputError(f"{parameter} must be one of {listing(allowed)}, got {value!r}.")

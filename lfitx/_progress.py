@@ -1,0 +1,26 @@
+"""Progress of long work. The library reports it; the command line chooses to show it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+
+Advance = Callable[[int], None]
+Display = Callable[[str, int | None], AbstractContextManager[Advance]]
+
+_display: ContextVar[Display | None] = ContextVar("lfitx_progress", default=None)
+
+
+def track(label: str, total: int | None = None) -> AbstractContextManager[Advance]:
+    """Open a task. Call the function that it yields with each number of steps done."""
+    display = _display.get()
+    return nullcontext(lambda steps: None) if display is None else display(label, total)
+
+
+@contextmanager
+def shown_by(display: Display | None) -> Iterator[None]:
+    """Send the tasks opened in this block to a display, or to none."""
+    token = _display.set(display)
+    try:
+        yield
+    finally:
+        _display.reset(token)

@@ -1,0 +1,53 @@
+"""Shared fixtures, and the rule that a test may skip on a laptop but never in CI."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+DATA = Path(os.environ.get("LFITX_DATA", ROOT.parent / "shared" / "data"))
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public tables."""
+    if not DATA.is_dir():
+        pytest.skip("the public tables are absent: set LFITX_DATA to their folder")
+    return DATA
+
+
+@pytest.fixture(params=["python", pytest.param("prolog", marks=pytest.mark.prolog)])
+def engine(request):
+    """Each engine that runs PRIDE."""
+    return request.param
+
+
+def pytest_runtest_setup(item):
+    programs = [name for mark in item.iter_markers("needs") for name in mark.args]
+    if item.get_closest_marker("prolog"):
+        programs.append("swipl")
+    for program in programs:
+        if shutil.which(program) is None:
+            pytest.skip(f"{program} is not installed")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    # scikit-learn's own checks skip the array API one unless SciPy is set up for it.
+    excused = hasattr(report, "wasxfail") or "check_array_api_input" in item.name
+    if report.skipped and os.environ.get("LFITX_NO_SKIPS") and not excused:
+        report.outcome = "failed"
+        report.longrepr = f"LFITX_NO_SKIPS is set, but this test skipped: {report.longrepr[2]}"
+    return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    unchecked = [report for report in skipped if "check_array_api_input" not in report.nodeid]
+    if unchecked:
+        terminalreporter.write_sep(
+            "!", f"{len(unchecked)} TESTS DID NOT RUN: the reasons follow", red=True, bold=True
+        )
