@@ -1,0 +1,6 @@
+"""Fit the attributes that rules are written in. Only ``transformers`` imports scikit-learn."""
+
+from lfitx._discretize.fitting import fit_schema
+from lfitx._discretize.options import METHODS
+
+__all__ = ["METHODS", "fit_schema"]

@@ -1,0 +1,90 @@
+"""Fit one column at a time."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from lfitx._discretize.caim import caim_cuts
+from lfitx._discretize.cuts import cuts_before, quantile_cuts, uniform_cuts
+from lfitx._discretize.gray import gray_codes
+from lfitx._discretize.kmeans1d import cluster_starts
+from lfitx._discretize.options import Bins
+from lfitx._discretize.tally import Integers, Tally
+from lfitx._schema import Attribute, Categories, Intervals, cells
+from lfitx._schema.cells import Codes
+
+PLAIN_BINS = 5
+FEW_VALUES = 10
+
+
+@dataclass(frozen=True)
+class Training:
+    """The rows that a discretizer may see. ``classes`` codes the target that guides the cuts."""
+
+    frame: pd.DataFrame
+    weights: Integers | None = None
+    classes: Codes | None = None
+    targets: tuple[Attribute, ...] = ()
+    random_state: int | None = 0
+
+
+def fit_categories(series: pd.Series) -> Categories:
+    """Let each value of a column stand for itself."""
+    ordered = isinstance(series.dtype, pd.CategoricalDtype) and bool(series.dtype.ordered)
+    return Categories(str(series.name), cells.categories(series)[1], ordered)
+
+
+def fit_column(training: Training, name: str, method: str, bins: Bins = None) -> Attribute:
+    """Fit a column by a named method. Text stays as it is."""
+    series = training.frame[name]
+    if method == "none" or not cells.is_numeric(series):
+        return fit_categories(series)
+    if method == "auto" and _holds_codes(series):
+        return fit_categories(series)
+    return fit_numbers(training, name, method, bins)
+
+
+def fit_numbers(training: Training, name: str, method: str, bins: Bins) -> Attribute:
+    """Cut a column that must hold numbers."""
+    values = cells.numbers(training.frame[name])
+    present = ~np.isnan(values)
+    if not present.any():
+        return Categories(name, (None,))
+    missing = not present.all()
+    rows = present if missing else slice(None)
+    values = values[rows]
+    weights = None if training.weights is None else training.weights[rows]
+    tally = Tally.of(values, weights)
+    if isinstance(bins, tuple):
+        cuts = bins
+    elif method == "uniform":
+        cuts = uniform_cuts(tally, bins or PLAIN_BINS)
+    elif method == "quantile":
+        cuts = quantile_cuts(tally, bins or PLAIN_BINS)
+    elif method == "caim" and training.classes is not None:
+        cuts = caim_cuts(values, training.classes[rows], weights, bins)
+    else:
+        cuts = cuts_before(tally, cluster_starts(tally, bins))
+    gray = gray_codes(len(cuts) + 1) if method == "hash" else ()
+    return Intervals(name, cuts, missing, _typical(tally, cuts), gray)
+
+
+def _holds_codes(series: pd.Series) -> bool:
+    """Tell whether a column is a few whole numbers close together, like 0/1 or a 1-5 rating."""
+    values = cells.numbers(series)
+    values = values[~np.isnan(values)]
+    if not len(values) or not values.min() < values.max() <= values.min() + FEW_VALUES:
+        return False
+    return bool((values == np.rint(values)).all())
+
+
+def _typical(tally: Tally, cuts: tuple[float, ...]) -> tuple[float, ...]:
+    """Give each bin's weighted median. Only given cuts can leave a bin empty."""
+    edges = [0, *np.searchsorted(tally.values, cuts, side="right").tolist(), len(tally)]
+    stand_ins = (*cuts, cuts[-1] + max(1.0, abs(cuts[-1]) / 1024)) if cuts else ()
+    return tuple(
+        float(tally.values[tally.median(start, stop)]) if start < stop else stand_ins[code]
+        for code, (start, stop) in enumerate(pairwise(edges))
+    )
