@@ -1,7 +1,6 @@
 """Give each column of a grid its type."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +8,9 @@ import pandas as pd
 
 from lfitx._errors import InputError, listing
 from lfitx._read.account import Account, option
-from lfitx._read.grid import Cells, Grid, Kind
+from lfitx._read.grid import Cells, Grid
 from lfitx._read.measures import EXACT_INTEGERS, Measure, NotNumbers, measure
+from lfitx._read.options import Options
 from lfitx._read.spellings import tidy, unify, without_final_dot
 from lfitx._schema.cells import MISSING_TEXT, is_numeric
 
@@ -18,9 +18,7 @@ _TRUTH = {"true": True, "false": False}
 _DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1\d{1,4}([ T]\d\d?:\d\d.*)?")
 
 
-def typed_frame(
-    grid: Grid, types: Mapping[str, Kind], decimal: str | None, account: Account
-) -> pd.DataFrame:
+def typed_frame(grid: Grid, options: Options, account: Account) -> pd.DataFrame:
     """Build the frame. This empties the grid, to free each column's text as it goes."""
     done: dict[str, tuple[pd.Series, str]] = {}
     measures: dict[str, Measure] = {}
@@ -29,10 +27,10 @@ def typed_frame(
         if isinstance(cells, pd.Series):
             done[name] = cells, "number" if is_numeric(cells) else "categories"
             continue
-        cells = replace(cells, declared=types.get(name, cells.declared))
+        cells = replace(cells, declared=options.types.get(name, cells.declared))
         found: Measure | NotNumbers = NotNumbers()
         if cells.declared != "text":
-            found = measure(name, cells, decimal or ".,", grid.lines, account)
+            found = measure(name, cells, options.decimal or ".,", grid.lines, account)
         if isinstance(found, Measure):
             measures[name] = found
         else:
@@ -48,23 +46,23 @@ def typed_frame(
         )
     for name in list(measures):
         found = measures.pop(name)
-        done[name] = _numbers(found, _mark(name, found, evident, grid.separator, account))
+        done[name] = _numbers(found, _mark(name, found, evident, grid, account))
     for name in grid.names:
         account.columns[done[name][1]].append(name)
     return pd.DataFrame({name: done[name][0] for name in grid.names}, copy=False)
 
 
-def _mark(
-    name: str, found: Measure, evident: set[str], separator: str | None, account: Account
-) -> str:
+def _mark(name: str, found: Measure, evident: set[str], grid: Grid, account: Account) -> str:
     """Settle ``1,234`` and ``1.234`` by the other columns, and failing that by the separator."""
     if len(found.values) == 1 or not found.example:
         return next(iter(found.values))
+    if grid.usual_decimal and grid.usual_decimal in found.example:
+        return grid.usual_decimal
     if len(evident) == 1:
         return next(iter(evident))
-    if "." in found.example and separator != ";" and not found.grouped and not evident:
+    if "." in found.example and grid.separator != ";" and not found.grouped and not evident:
         return "."
-    if separator == ",":
+    if grid.separator == ",":
         account.doubts.append(
             f"In column {name!r}, {found.example!r} was read with the point as decimal mark and "
             f"commas between thousands. For the reverse, use {option('decimal', ',')}."

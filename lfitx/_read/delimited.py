@@ -13,31 +13,25 @@ from lfitx._read.encoding import lines
 from lfitx._read.grid import Grid, Row
 from lfitx._read.header import is_comment
 from lfitx._read.layout import find_table
+from lfitx._read.options import SEPARATORS, Options
 
-# On a tie the earlier one wins: commas inside cells are common, and tabs are not.
-SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 _SAMPLE_LINES = 200
 _OTHER_FORMATS = re.compile(rb'\s*(\[\s*[\[{]|\{\s*"|<[!?]|<html|<table|%PDF)', re.IGNORECASE)
 
 
-def read_delimited(
-    data: bytes,
-    names: list[str] | None,
-    pinned: Iterable[str],
-    separator: str | None,
-    account: Account,
-) -> Grid:
+def read_delimited(data: bytes, options: Options, account: Account) -> Grid:
     """Read UTF-8 text with one row to a line."""
     if _OTHER_FORMATS.match(data):
         raise InputError(
             "It looks like JSON, HTML, XML or PDF. Save the table as CSV, Excel, Parquet or ARFF."
         )
+    names, separator = options.names, options.separator
     if hint := re.match(rb'"?sep=([\t -~])"?(?=[\r\n])', data):
         separator = separator or hint[1].decode()
         data = data[hint.end() :]
     separator = separator or _find_separator(data, names)
     account.facts.append(f"{SEPARATORS.get(separator, repr(separator))}-separated")
-    grid = find_table(_rows(data, separator, account), names, pinned, account)
+    grid = find_table(_rows(data, separator, account), options, account)
     grid.separator = separator
     if len(grid.names) == 1 and names is None:
         account.doubts.append(
@@ -84,7 +78,9 @@ def _check_quotes(
         try:
             cells = next(_split(record, separator, strict=True))
         except csv.Error:
-            raise _open_quote(first) from None
+            raise InputError(
+                f"A quote on line {first:,} is not closed. Close it or remove it."
+            ) from None
         if separator != " " and not doubted:
             doubted = any("\n" in cell and cell.count(separator) >= width - 1 > 0 for cell in cells)
             if doubted:
@@ -92,10 +88,6 @@ def _check_quotes(
                     f"Quotes join lines {first:,} to {last:,} into one row. "
                     "If they are separate rows, remove the stray quotes."
                 )
-
-
-def _open_quote(line: int) -> InputError:
-    return InputError(f"A quote on line {line:,} is not closed. Close it or remove it.")
 
 
 def _find_separator(data: bytes, names: list[str] | None) -> str:

@@ -62,6 +62,8 @@ class Grid:
     columns: list["Cells | pd.Series"]
     lines: Sequence[int] = field(repr=False)
     separator: str | None = None
+    usual_decimal: str | None = None
+    """The decimal mark of a format that has one of its own."""
     has_header: bool = True
 
 

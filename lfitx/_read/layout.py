@@ -11,6 +11,7 @@ from lfitx._read.grid import Grid, Row, gather
 from lfitx._read.header import is_comment, weigh
 from lfitx._read.limits import check_shape
 from lfitx._read.numerals import looks_numeric
+from lfitx._read.options import Options
 from lfitx._read.spellings import tidy
 
 _SAMPLE_ROWS = 300
@@ -19,9 +20,7 @@ _RULE = re.compile(r"[-=:+| ]*[-=]{3}[-=:+| ]*")
 _TOTAL = re.compile(r"(grand )?(totals?|totale|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 
 
-def find_table(
-    rows: Iterator[Row], names: list[str] | None, pinned: Iterable[str], account: Account
-) -> Grid:
+def find_table(rows: Iterator[Row], options: Options, account: Account) -> Grid:
     """Gather the rows of data under their names."""
     head = list(islice((row for row in rows if _filled(row[1])), _SAMPLE_ROWS))
     if not head:
@@ -31,16 +30,16 @@ def find_table(
     above, head = head[:start], head[start:]
     if len(head) > 1 and _RULE.fullmatch("".join(head[1][1])) and "---" in "".join(head[1][1]):
         del head[1]
-    has_header = _has_header(head, names, above, account)
+    has_header = _has_header(head, options.names, above, account)
     if not has_header:
         # With no header to mark the start, a thin first row is data and not a title.
         while above and len(above[-1][1]) > 1 and not is_comment(above[-1][1][0]):
             head.insert(0, above.pop())
     _report_skipped(above, has_header, account)
     header = head.pop(0)[1] if has_header else None
-    titles = _titles(header, names, head)
+    titles = _titles(header, options, head)
     if has_header:
-        _refuse_second_header(head, titles, set(pinned))
+        _refuse_second_header(head, titles, set(options.types))
     body = _body(chain(head, rows), titles, header, account)
     columns, lines = gather(_without_totals(body, account), len(titles))
     kept = [
@@ -136,22 +135,14 @@ def _report_skipped(above: list[Row], has_header: bool, account: Account) -> Non
         )
 
 
-def _titles(header: list[str] | None, names: list[str] | None, head: list[Row]) -> list[str]:
-    if names is None:
-        return [" ".join(tidy(cell).split()) for cell in header or []]
+def _titles(header: list[str] | None, options: Options, head: list[Row]) -> list[str]:
     row = header or head[0][1]
-    if len(row) < len(names) or _filled(row[len(names) :]):
-        if header is None and any(len(other) == len(names) for other in _cells(head)):
-            raise _ragged(head[0], len(names))
-        raise miscounted(names, len(row))
-    return names
-
-
-def miscounted(names: list[str], width: int) -> InputError:
-    """Build the error for too few or too many names."""
-    return InputError(
-        f"{len(names):,} names were given, but it has {width:,} columns. Give one for each."
-    )
+    if options.names is None:
+        return [" ".join(tidy(cell).split()) for cell in row]
+    width = len(options.names)
+    if header is None and any(len(other) == width for other in _cells(head)):
+        return options.names  # If the first row does not fit them, it is reported as ragged.
+    return options.renamed(row if _filled(row[width:]) else row[:width])
 
 
 def _refuse_second_header(head: list[Row], titles: list[str], pinned: set[str]) -> None:

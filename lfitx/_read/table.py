@@ -1,20 +1,23 @@
 """The public reader."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
-from lfitx._errors import InputError, LimitError, check_choice, listing, unknown
+from lfitx._errors import InputError, LimitError, listing, unknown
 from lfitx._files import PathLike
 from lfitx._progress import track
 from lfitx._read.account import GIVE_NAMES, Account
+from lfitx._read.arff import is_arff, read_arff
 from lfitx._read.columns import typed_frame
-from lfitx._read.delimited import SEPARATORS, read_delimited
+from lfitx._read.delimited import read_delimited
 from lfitx._read.encoding import to_utf8
+from lfitx._read.excel import read_workbook
 from lfitx._read.grid import Grid
+from lfitx._read.options import Options, repeated
+from lfitx._read.parquet import read_parquet
 from lfitx._read.source import fetch, unpack
 
 
@@ -66,88 +69,49 @@ def read_table(
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"path must be a file name or '-', got {type(path).__name__}.")
     path = os.fsdecode(path)
-    given, kinds = _checked_names(names), _checked_types(types)
-    separator = _checked_separator(separator)
-    if decimal is not None:
-        check_choice("decimal", decimal, [".", ","])
-    if not isinstance(encoding, str | None):
-        raise InputError(f"encoding must be a name such as 'cp1250', got {encoding!r}.")
+    options = Options.checked(names, types, separator, decimal, encoding, sheet)
     source = "standard input" if path == "-" else path if path.isprintable() else ascii(path)
     account = Account()
     try:
         with track("Reading the table"):
-            grid = _grid(path, given, kinds, separator, decimal, encoding, sheet, account)
-            _check_grid(grid, kinds)
-            frame = typed_frame(grid, kinds, decimal, account)
+            grid = _grid(path, options, account)
+            _check_grid(grid, options)
+            frame = typed_frame(grid, options, account)
     except (InputError, LimitError) as error:
         raise type(error)(f"Cannot read {source}: {error}") from None
     account.tell(source, len(frame))
     return frame
 
 
-def _grid(
-    path: str,
-    names: list[str] | None,
-    types: Mapping[str, str],
-    separator: str | None,
-    decimal: str | None,
-    encoding: str | None,
-    sheet: str | None,
-    account: Account,
-) -> Grid:
+def _grid(path: str, options: Options, account: Account) -> Grid:
     data, form = unpack(fetch(path), account)
-    data = to_utf8(data, encoding, account)
-    return read_delimited(data, names, types, separator, account)
+    if form == "spreadsheet":
+        return read_workbook(data, options, account)
+    if options.sheet is not None:
+        raise InputError("A sheet was named, but it is not a workbook.")
+    if form == "parquet":
+        account.facts.append("Parquet")
+        grid = read_parquet(data, options)
+    else:
+        data = to_utf8(data, options.encoding, account)
+        if not is_arff(data):
+            return read_delimited(data, options, account)
+        account.facts.append("ARFF")
+        grid = read_arff(data)
+    names = options.renamed(grid.names)
+    if names != grid.names:
+        account.doubts.append(f"The given names replace the file's own: {listing(grid.names, 4)}.")
+    return replace(grid, names=names)
 
 
-def _check_grid(grid: Grid, types: Iterable[str]) -> None:
-    if repeated := _repeated(grid.names):
+def _check_grid(grid: Grid, options: Options) -> None:
+    if twice := repeated(grid.names):
         raise InputError(
-            f"More than one column is named {listing(repeated)}. "
+            f"More than one column is named {listing(twice)}. "
             f"Rename them in the file, or name every column with {GIVE_NAMES}."
         )
     if not grid.lines or not grid.names:
         raise InputError("It has column names but no rows." if grid.names else "It is empty.")
-    for name in types:
+    for name in options.types:
         if name not in grid.names:
             raise unknown("column", name, grid.names)
-
-
-def _repeated(names: Iterable[str]) -> list[str]:
-    return [name for name, count in Counter(names).items() if count > 1]
-
-
-def _checked_names(names: object) -> list[str] | None:
-    if names is None:
-        return None
-    if isinstance(names, str | bytes | set) or not isinstance(names, Iterable):
-        raise InputError(f"names must be a list with one name for each column, got {names!r}.")
-    given = [str(name).strip() for name in names]
-    if not given or not all(given):
-        raise InputError("names must give every column a name, but one is empty.")
-    if repeated := _repeated(given):
-        raise InputError(f"names must all differ, but {listing(repeated)} is repeated.")
-    return given
-
-
-def _checked_types(types: object) -> dict[str, Any]:
-    if types is None:
-        return {}
-    if not isinstance(types, Mapping):
-        raise InputError(f"types must map column names to 'text' or 'number', got {types!r}.")
-    for name, kind in types.items():
-        check_choice(f"The type of column {name!r}", kind, ["text", "number"])
-    return {str(name): kind for name, kind in types.items()}
-
-
-def _checked_separator(separator: object) -> str | None:
-    if separator is None:
-        return None
-    words = {word: mark for mark, word in SEPARATORS.items()}
-    if isinstance(separator, str):
-        mark = (words | {"\\t": "\t"}).get(separator, separator)
-        if len(mark) == 1 and mark not in '"\r\n\0':
-            return mark
-    raise InputError(
-        f"separator must be one character or one of {listing(words)}, got {separator!r}."
-    )
