@@ -1,4 +1,4 @@
-"""Fit the attributes that rules are written in. Only ``transformers`` imports scikit-learn."""
+"""Fit the attributes that rules are written in."""
 
 from lfitx._discretize.fitting import fit_schema
 from lfitx._discretize.options import METHODS

@@ -13,7 +13,7 @@ from lfitx._discretize.kmeans1d import cluster_starts
 from lfitx._discretize.options import Bins
 from lfitx._discretize.tally import Integers, Tally
 from lfitx._schema import Attribute, Categories, Intervals, cells
-from lfitx._schema.cells import Codes
+from lfitx._schema.cells import Codes, Floats
 
 PLAIN_BINS = 5
 FEW_VALUES = 10
@@ -48,14 +48,13 @@ def fit_column(training: Training, name: str, method: str, bins: Bins = None) ->
 
 def fit_numbers(training: Training, name: str, method: str, bins: Bins) -> Attribute:
     """Cut a column that must hold numbers."""
-    values = cells.numbers(training.frame[name])
-    present = ~np.isnan(values)
-    if not present.any():
+    column = cells.numbers(training.frame[name])
+    guided = method == "caim" and training.classes is not None
+    values, classes, weights = sort_rows(
+        column, training.classes if guided else None, training.weights
+    )
+    if not len(values):
         return Categories(name, (None,))
-    missing = not present.all()
-    rows = present if missing else slice(None)
-    values = values[rows]
-    weights = None if training.weights is None else training.weights[rows]
     tally = Tally.of(values, weights)
     if isinstance(bins, tuple):
         cuts = bins
@@ -63,12 +62,27 @@ def fit_numbers(training: Training, name: str, method: str, bins: Bins) -> Attri
         cuts = uniform_cuts(tally, bins or PLAIN_BINS)
     elif method == "quantile":
         cuts = quantile_cuts(tally, bins or PLAIN_BINS)
-    elif method == "caim" and training.classes is not None:
-        cuts = caim_cuts(values, training.classes[rows], weights, bins)
+    elif classes is not None:
+        cuts = caim_cuts(values, classes, weights, bins)
     else:
         cuts = cuts_before(tally, cluster_starts(tally, bins))
     gray = gray_codes(len(cuts) + 1) if method == "hash" else ()
-    return Intervals(name, cuts, missing, _typical(tally, cuts), gray)
+    return Intervals(name, cuts, len(values) < len(column), _typical(tally, cuts), gray)
+
+
+def sort_rows(
+    values: Floats, classes: Codes | None, weights: Integers | None
+) -> tuple[Floats, Codes | None, Integers | None]:
+    """Sort rows by their value, and leave out those that have none."""
+    present = len(values) - np.count_nonzero(np.isnan(values))  # NaN sorts last.
+    if classes is None and weights is None:
+        return np.sort(values)[:present], None, None
+    order = np.argsort(values)[:present]
+    return (
+        values.take(order),
+        None if classes is None else classes.take(order),
+        None if weights is None else weights.take(order),
+    )
 
 
 def _holds_codes(series: pd.Series) -> bool:
@@ -85,6 +99,6 @@ def _typical(tally: Tally, cuts: tuple[float, ...]) -> tuple[float, ...]:
     edges = [0, *np.searchsorted(tally.values, cuts, side="right").tolist(), len(tally)]
     stand_ins = (*cuts, cuts[-1] + max(1.0, abs(cuts[-1]) / 1024)) if cuts else ()
     return tuple(
-        float(tally.values[tally.median(start, stop)]) if start < stop else stand_ins[code]
+        float(tally.values[tally.median(start, stop)]) + 0.0 if start < stop else stand_ins[code]
         for code, (start, stop) in enumerate(pairwise(edges))
     )

@@ -14,9 +14,10 @@ from lfitx._discretize.columns import (
     fit_column,
     fit_numbers,
 )
-from lfitx._discretize.options import METHODS, Bins, by_column, check_bins, check_count
+from lfitx._discretize.foreign import fit_foreign
+from lfitx._discretize.options import Bins, by_column, check_bins, check_count, check_method
 from lfitx._discretize.tally import Integers
-from lfitx._errors import InputError, check_choice, unknown
+from lfitx._errors import InputError, unknown
 from lfitx._schema import Attribute, Schema, cells
 
 TARGET_BINS = 4
@@ -35,12 +36,16 @@ def fit_schema(
     supervisor: str | None = None,
     random_state: int | None = 0,
 ) -> Schema:
-    """Fit an attribute to each feature and each target.
+    """Fit attributes to the features and to the targets.
 
     A bare ``discretizer`` or ``bins`` applies to the numeric features. A mapping applies to the
     columns that it names, targets included. ``supervisor`` is the target that guides the cuts.
+
+    A transformer with a method ``_fit_attributes(training, columns)`` gets all of its columns at
+    once, and may group them or leave some out.
     """
-    methods, counts = {}, {}
+    methods: dict[str, Any] = {}
+    counts: dict[str, Bins] = {}
     if isinstance(discretizer, Mapping):
         methods, discretizer = by_column("discretizer", discretizer, frame.columns), "auto"
     if isinstance(bins, Mapping):
@@ -49,12 +54,14 @@ def fit_schema(
     elif bins is not None:
         bins = check_count("bins, unless it maps columns to numbers or cuts,", bins)
     for method in (discretizer, *methods.values()):
-        check_choice("discretizer", method, METHODS)
+        check_method(method)
     if supervisor is None and len(targets) == 1:
         supervisor = targets[0]
     if supervisor is not None and supervisor not in targets:
         raise unknown("target", supervisor, targets)
 
+    if weights is not None and weights.min() == weights.max():
+        weights = None
     training = Training(frame, weights, random_state=random_state)
     heads = tuple(
         _fit_target(training, name, methods.get(name, "auto"), counts.get(name)) for name in targets
@@ -65,34 +72,59 @@ def fit_schema(
     elif "caim" in (discretizer, *methods.values()):
         _log.info("CAIM follows one target and there are several, so k-means makes the cuts.")
 
-    def fit(name: str) -> Attribute:
-        method = methods.get(name, discretizer)
-        if counts.get(name) is not None:
-            return _fit_named(training, name, method, counts[name])
-        if methods.get(name, "auto") not in ("auto", "none"):
-            return _fit_named(training, name, method, bins)
-        return fit_column(training, name, method, bins)
+    fitted: list[Attribute] = []
+    shared: dict[int, tuple[Any, list[str]]] = {}
+    for name in features:
+        method, count = methods.get(name, discretizer), counts.get(name)
+        if count is not None or (isinstance(method, str) and _asks_for_cuts(methods.get(name))):
+            fitted.append(_fit_named(training, name, method, bins if count is None else count))
+        elif isinstance(method, str):
+            fitted.append(fit_column(training, name, method, bins))
+        else:
+            shared.setdefault(id(method), (method, []))[1].append(name)
+    if bins is not None and not isinstance(discretizer, str):
+        raise _bins_for_transformer(discretizer)
+    for transformer, names in shared.values():
+        fitted += _fit_transformer(training, names, transformer)
+    place = {name: index for index, name in enumerate(features)}
+    fitted.sort(key=lambda attribute: min(place[name] for name in attribute.columns))
+    return Schema(tuple(fitted), heads)
 
-    return Schema(tuple(fit(name) for name in features), heads)
+
+def _asks_for_cuts(method: Any) -> bool:
+    return method not in (None, "auto", "none")
 
 
-def _fit_named(training: Training, name: str, method: str, bins: Bins) -> Attribute:
+def _fit_named(training: Training, name: str, method: Any, bins: Bins) -> Attribute:
     """Cut a column that the user asked for by name, so that text in it is an error."""
-    if method == "none" and isinstance(bins, int):
+    if isinstance(bins, int) and not isinstance(method, str):
+        raise _bins_for_transformer(method)
+    if isinstance(bins, int) and method == "none":
         raise InputError(
             f"bins asks for {bins} bins of {name!r}, but its discretizer is 'none'. "
             "Choose another discretizer, or give the cuts themselves."
         )
-    return fit_numbers(training, name, method, bins)
+    return fit_numbers(training, name, method if isinstance(method, str) else "auto", bins)
 
 
-def _fit_target(training: Training, name: str, method: str, bins: Bins) -> Attribute:
+def _fit_transformer(training: Training, names: list[str], transformer: Any) -> list[Attribute]:
+    if hasattr(transformer, "_fit_attributes"):
+        return list(transformer._fit_attributes(training, names))
+    return [fit_foreign(training, name, transformer) for name in names]
+
+
+def _fit_target(training: Training, name: str, method: Any, bins: Bins) -> Attribute:
     series = training.frame[name]
     if method == "caim":
         raise InputError(
             f"CAIM needs classes to follow, so it cannot cut the target {name!r}. "
             "Use 'hash', 'uniform' or 'quantile' for it."
         )
+    if bins is None and not isinstance(method, str):
+        fitted = _fit_transformer(training, [name], method)
+        if [attribute.name for attribute in fitted] != [name]:
+            raise InputError(f"{type(method).__name__} does not keep the target {name!r} as it is.")
+        return fitted[0]
     if bins is None and (
         method == "none"
         or (method == "auto" and (not cells.is_numeric(series) or series.nunique() <= FEW_VALUES))
@@ -100,3 +132,10 @@ def _fit_target(training: Training, name: str, method: str, bins: Bins) -> Attri
         return fit_categories(series)
     method = "hash" if method == "auto" else method
     return _fit_named(training, name, method, TARGET_BINS if bins is None else bins)
+
+
+def _bins_for_transformer(transformer: Any) -> InputError:
+    return InputError(
+        f"A number in bins does not reach {type(transformer).__name__}. "
+        "Set the number of bins on the transformer itself."
+    )

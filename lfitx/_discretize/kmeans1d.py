@@ -37,7 +37,7 @@ def cluster_starts(tally: Tally, k: int | None) -> list[int]:
             return starts[::-1]
         costs, layer = _add_cluster(spread, costs, np.maximum(layers[-1], count - 1), count)
         layers.append(layer)
-    return []
+    return []  # One cluster was asked for.
 
 
 class _Spread:

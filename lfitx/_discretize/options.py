@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lfitx._errors import InputError, unknown
+from lfitx._errors import InputError, check_choice, unknown
 
 METHODS = ("auto", "caim", "hash", "uniform", "quantile", "none")
 
@@ -25,6 +25,29 @@ def by_column(parameter: str, option: Mapping[Any, Any], columns: Iterable[str])
         if name not in known:
             raise InputError(f"In {parameter}: {unknown('column', name, known)}")
     return named
+
+
+def spare_name(name: str, taken: Iterable[str]) -> str:
+    """Add underscores to a name until it is free."""
+    names = set(taken)
+    while name in names:
+        name += "_"
+    return name
+
+
+def check_seed(seed: object) -> int | None:
+    """Refuse a ``random_state`` that k-means could not take."""
+    if seed is not None and not (isinstance(seed, Integral) and 0 <= int(seed) < 2**32):
+        raise InputError(f"random_state must be a whole number from 0 to 2**32 - 1, got {seed!r}.")
+    return None if seed is None else int(seed)
+
+
+def check_method(method: object) -> None:
+    """Refuse what is neither the name of a method nor a transformer."""
+    if isinstance(method, type):
+        raise InputError(f"discretizer needs an instance: write {method.__name__}().")
+    if not (hasattr(method, "fit") and hasattr(method, "transform")):
+        check_choice("discretizer, unless it is a transformer,", method, METHODS)
 
 
 def check_count(parameter: str, value: object, least: int = 2) -> int:

@@ -23,18 +23,16 @@ class Tally:
     weights: Integers
 
     @classmethod
-    def of(cls, values: Floats, weights: Integers | None) -> Self:
-        """Tally a column that has no missing value."""
-        if weights is None or not len(values):
-            values = np.sort(values)
-            starts = run_starts(values)
-            totals = np.diff(starts, append=len(values))
-        else:
-            order = np.argsort(values)
-            values = values[order]
-            starts = run_starts(values)
-            totals = np.add.reduceat(weights[order], starts)
-        return cls(values[starts] + 0.0, lowest_terms(totals))  # Adding zero turns -0.0 into 0.0.
+    def of(cls, ordered: Floats, weights: Integers | None) -> Self:
+        """Tally a sorted column that has no missing value."""
+        fresh = np.ones(len(ordered), dtype=bool)
+        np.not_equal(ordered[1:], ordered[:-1], out=fresh[1:])
+        if weights is None:
+            weights = np.ones(len(ordered), dtype=np.int64)
+        if not fresh.all():
+            starts = np.flatnonzero(fresh)
+            ordered, weights = ordered[starts], np.add.reduceat(weights, starts)
+        return cls(ordered, lowest_terms(weights))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -50,15 +48,8 @@ class Tally:
         return int(np.searchsorted(self.below, half)) - 1
 
 
-def run_starts(ordered: Floats) -> Integers:
-    """Give the first position of each distinct value in a sorted array."""
-    fresh = np.ones(len(ordered), dtype=bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=fresh[1:])
-    return np.flatnonzero(fresh)
-
-
 def lowest_terms(weights: Integers) -> Integers:
     """Divide out the common factor, so that float arithmetic cannot see the weights' scale."""
     if not weights.size or weights.min() == 1:
         return weights
-    return weights // np.gcd.reduce(weights, axis=None)
+    return weights // np.gcd.reduce(weights)

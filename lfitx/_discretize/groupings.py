@@ -1,0 +1,68 @@
+"""Check which columns are to be hashed together, and into how many clusters."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import Any
+
+import pandas as pd
+
+from lfitx._discretize.hashing import Group, group_name
+from lfitx._discretize.options import check_count
+from lfitx._errors import InputError, listing, unknown
+
+
+def find_column(name: object, columns: Sequence[str]) -> str:
+    """Find a column by its name or, failing that, by its position."""
+    if str(name) in columns:
+        return str(name)
+    if isinstance(name, Integral) and 0 <= int(name) < len(columns):
+        return columns[int(name)]
+    raise unknown("feature to hash called", name, columns)
+
+
+def check_group(parameter: str, group: Any, columns: Sequence[str]) -> Group:
+    """Read a list of distinct columns."""
+    if isinstance(group, str | set | frozenset) or not isinstance(group, Iterable):
+        raise InputError(
+            f"{parameter} must be a list of columns, such as ['age', 'hours'], got {group!r}."
+        )
+    members = tuple(find_column(name, columns) for name in group)
+    if not members or len(set(members)) < len(members):
+        raise InputError(f"{parameter} must name columns once each, got [{listing(members)}].")
+    return members
+
+
+def check_groups(groups: Any, columns: Sequence[str]) -> list[Group]:
+    """Read a list of distinct groups, which may overlap."""
+    if groups is None:
+        return []
+    if isinstance(groups, str | Mapping | pd.DataFrame) or not isinstance(groups, Iterable):
+        raise InputError(f"groups must be a list of lists of columns, got {groups!r}.")
+    found = [check_group("Each entry of groups", group, columns) for group in groups]
+    if len(set(map(frozenset, found))) < len(found):
+        raise InputError(f"groups lists a group twice: {listing(map(group_name, found))}.")
+    return found
+
+
+def cluster_counts(
+    n_clusters: Any, groups: Sequence[Group], columns: Sequence[str]
+) -> list[int | None]:
+    """Give each group's number of clusters, with None where it is to be chosen."""
+    if not isinstance(n_clusters, Mapping):
+        return [check_clusters(n_clusters)] * len(groups)
+    names = [group_name(group) for group in groups]
+    counts = {}
+    for key, count in n_clusters.items():
+        members = key if isinstance(key, tuple) else (key,)
+        name = key if isinstance(key, str) else group_name(check_group("A key", members, columns))
+        if name not in names:
+            raise InputError(f"In the numbers of clusters: {unknown('group', name, names)}")
+        counts[name] = check_clusters(count)
+    return [counts.get(name) for name in names]
+
+
+def check_clusters(count: Any) -> int | None:
+    """Read a number of clusters, or "auto" as None."""
+    if isinstance(count, str) and count == "auto":
+        return None
+    return check_count("n_clusters, unless it is 'auto',", count, 1)

@@ -1,0 +1,1 @@
+"""Discretizers as scikit-learn transformers, and ways to choose among them."""
