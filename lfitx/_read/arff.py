@@ -9,7 +9,7 @@ import numpy as np
 from lfitx._errors import InputError, listing
 from lfitx._read.encoding import lines
 from lfitx._read.grid import Grid, Kind, Row, gather
-from lfitx._schema.cells import MISSING_TEXT
+from lfitx._schema.cells import MISSING_NUMBER_TEXT, MISSING_TEXT, parse_number
 
 _OPENING = re.compile(rb"(?:\s*+%[^\r\n]*+)*+\s*+@(relation|attribute)\s", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -30,12 +30,18 @@ _KINDS: dict[str, Kind] = {
 class _Attribute:
     name: str
     kind: Kind
-    values: list[str] | None = None
+    values: dict[str, None] | None = None
+    """The declared categories, in order."""
 
     @property
     def omitted(self) -> str:
         """The value that a sparse row leaves out."""
-        return self.values[0] if self.values else "0" if self.kind == "number" else ""
+        return next(iter(self.values or ["0" if self.kind == "number" else ""]))
+
+    def allows(self, text: str) -> bool:
+        if self.kind == "number":
+            return text.lower() in MISSING_NUMBER_TEXT or parse_number(text) is not None
+        return self.values is None or text in self.values or text in MISSING_TEXT
 
 
 def is_arff(data: bytes) -> bool:
@@ -51,21 +57,20 @@ def read_arff(data: bytes) -> Grid:
     if not attributes:
         raise InputError("It declares no @attribute.")
     columns, places = gather(_rows(content, attributes), len(attributes))
+    grid = Grid([attribute.name for attribute in attributes], list(columns), places)
     for attribute, cells in zip(attributes, columns, strict=True):
-        # Numbers are left to be recognized, so that a word among them is reported with its line.
-        cells.declared = "text" if attribute.kind == "text" else None
-        if attribute.values is None:
-            continue
-        allowed = MISSING_TEXT.union(attribute.values)
-        for code, text in enumerate(cells.spellings.tolist()):
-            if text not in allowed:
+        cells.declared = attribute.kind
+        spellings = cells.spellings.tolist()
+        if attribute.kind == "number":
+            grid.native.update(spellings)
+        for code, text in enumerate(spellings):
+            if not attribute.allows(text):
+                declared = "a number" if attribute.values is None else listing(attribute.values)
                 raise InputError(
                     f"Line {places[int(np.argmax(cells.codes == code))]:,} has {listing([text])} "
-                    f"for {attribute.name!r}, which is declared as {listing(attribute.values)}."
+                    f"for {attribute.name!r}, which is declared as {declared}."
                 )
-    return Grid(
-        [attribute.name for attribute in attributes], list(columns), places, usual_decimal="."
-    )
+    return grid
 
 
 def _declarations(content: Iterator[tuple[int, str]]) -> Iterator[_Attribute]:
@@ -80,7 +85,7 @@ def _declarations(content: Iterator[tuple[int, str]]) -> Iterator[_Attribute]:
         name, kind = _unquote(match[1]), re.split(r"[\s%\[]", match[2])[0].lower()
         tokens = _tokens(line, match[2])
         if tokens[:1] == ["{"] and tokens[-1] == "}":
-            yield _Attribute(name, "text", _values(tokens[1:-1]))
+            yield _Attribute(name, "text", dict.fromkeys(_values(tokens[1:-1])))
         elif kind in _KINDS:
             yield _Attribute(name, _KINDS[kind])
         else:

@@ -11,7 +11,7 @@ from lfitx._read.account import Account, option
 from lfitx._read.grid import Cells, Grid
 from lfitx._read.measures import EXACT_INTEGERS, Measure, NotNumbers, measure
 from lfitx._read.options import Options
-from lfitx._read.spellings import tidy, unify, without_final_dot
+from lfitx._read.spellings import tidied, unify, without_final_dot
 from lfitx._schema.cells import MISSING_TEXT, is_numeric
 
 _TRUTH = {"true": True, "false": False}
@@ -30,7 +30,7 @@ def typed_frame(grid: Grid, options: Options, account: Account) -> pd.DataFrame:
         cells = replace(cells, declared=options.types.get(name, cells.declared))
         found: Measure | NotNumbers = NotNumbers()
         if cells.declared != "text":
-            found = measure(name, cells, options.decimal or ".,", grid.lines, account)
+            found = measure(name, cells, options.decimal or ".,", grid, account)
         if isinstance(found, Measure):
             measures[name] = found
         else:
@@ -56,8 +56,6 @@ def _mark(name: str, found: Measure, evident: set[str], grid: Grid, account: Acc
     """Settle ``1,234`` and ``1.234`` by the other columns, and failing that by the separator."""
     if len(found.values) == 1 or not found.example:
         return next(iter(found.values))
-    if grid.usual_decimal and grid.usual_decimal in found.example:
-        return grid.usual_decimal
     if len(evident) == 1:
         return next(iter(evident))
     if "." in found.example and grid.separator != ";" and not found.grouped and not evident:
@@ -87,7 +85,7 @@ def _numbers(found: Measure, mark: str) -> tuple[pd.Series, str]:
 def _text(
     name: str, cells: Cells, reason: str, grid: Grid, account: Account
 ) -> tuple[pd.Series, str]:
-    cells = cells.respelled([*map(tidy, cells.spellings.tolist())])
+    cells = tidied(cells)
     if cells.declared != "text":
         present = [text for text in cells.spellings.tolist() if text not in MISSING_TEXT]
         if present and all(text.lower() in _TRUTH for text in present):

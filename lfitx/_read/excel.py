@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from lfitx._errors import InputError, LfitxError, listing, unknown
@@ -21,7 +22,7 @@ _BLOCK = 2**22
 
 
 def read_workbook(data: bytes, options: Options, account: Account) -> Grid:
-    """Read the chosen sheet, or the first visible one that holds anything."""
+    """Read the chosen sheet, or the first visible one that holds a table."""
     try:
         import python_calamine as calamine
     except ImportError:
@@ -41,14 +42,12 @@ def read_workbook(data: bytes, options: Options, account: Account) -> Grid:
         if options.sheet is not None and options.sheet not in book.sheet_names:
             raise unknown("sheet", options.sheet, book.sheet_names)
         wanted = visible if options.sheet is None else [options.sheet]
-        sheet = next((s for s in map(book.get_sheet_by_name, wanted) if s.start is not None), None)
-        if sheet is None or sheet.start is None:
-            raise InputError("It is empty.")
+        sheet = _choose(map(book.get_sheet_by_name, wanted))
         check_shape(sheet.height - 1, sheet.width)
-        cells = sheet.to_python()
+        cells, first_line = sheet.to_python(), sheet.start[0] + 1
         merged = getattr(sheet, "merged_cell_ranges", None) or []
     account.facts.append(f"sheet {sheet.name!r}")
-    if others := wanted[wanted.index(sheet.name) + 1 :]:
+    if others := [name for name in wanted if name != sheet.name]:
         account.doubts.append(
             f"Only the sheet {sheet.name!r} was read, not {listing(others, 5)}. "
             f"Choose a sheet with {option('sheet', others[0])}."
@@ -58,18 +57,32 @@ def read_workbook(data: bytes, options: Options, account: Account) -> Grid:
             f"Cells are merged down from row {min(tall):,}. Only the first row of each holds the "
             "value, and the others read as missing. Unmerge and fill them."
         )
-    mark = options.decimal or "."
-    rows = ([_text(cell, mark) for cell in row] for row in cells)
-    grid = find_table(enumerate(rows, sheet.start[0] + 1), options, account)
-    grid.usual_decimal = mark
-    return grid
+    native: set[str] = set()
+    rows = ([_text(cell, native) for cell in row] for row in cells)
+    return replace(find_table(enumerate(rows, first_line), options, account), native=native)
 
 
-def _text(cell: Any, decimal: str) -> str:
+def _choose(sheets: Iterable[Any]) -> Any:
+    """Prefer a sheet of several columns, since one of a single column is mostly a cover page."""
+    narrow = None
+    for sheet in sheets:
+        if sheet.width > 1:
+            return sheet
+        if narrow is None and sheet.start is not None:
+            narrow = sheet
+    if narrow is None:
+        raise InputError("It is empty.")
+    return narrow
+
+
+def _text(cell: Any, native: set[str]) -> str:
     if isinstance(cell, str):
         return cell.replace("\0", "")
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0").replace(".", decimal)
+        text = repr(cell).removesuffix(".0")
+        if "." in text:
+            native.add(text)
+        return text
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return str(cell.date())
     return str(cell)

@@ -62,9 +62,9 @@ class Grid:
     columns: list["Cells | pd.Series"]
     lines: Sequence[int] = field(repr=False)
     separator: str | None = None
-    usual_decimal: str | None = None
-    """The decimal mark of a format that has one of its own."""
     has_header: bool = True
+    native: set[str] = field(default_factory=set, repr=False)
+    """Spellings of what the file stores as numbers. Their point is surely a decimal point."""
 
 
 def gather(rows: Iterable[Row], width: int) -> tuple[list[Cells], Sequence[int]]:

@@ -13,6 +13,7 @@ from lfitx._read.limits import check_shape
 from lfitx._read.numerals import looks_numeric
 from lfitx._read.options import Options
 from lfitx._read.spellings import tidy
+from lfitx._schema.cells import MISSING_NUMBER_TEXT
 
 _SAMPLE_ROWS = 300
 _MOST_TITLE_ROWS = 50
@@ -22,7 +23,8 @@ _TOTAL = re.compile(r"(grand )?(totals?|totale|sum|summe|gesamt|average|mean):?"
 
 def find_table(rows: Iterator[Row], options: Options, account: Account) -> Grid:
     """Gather the rows of data under their names."""
-    head = list(islice((row for row in rows if _filled(row[1])), _SAMPLE_ROWS))
+    rows = _without_blanks(rows, account)
+    head = list(islice(rows, _SAMPLE_ROWS))
     if not head:
         raise InputError("It is empty.")
     check_shape(0, len(_filled(head[0][1])))
@@ -52,6 +54,18 @@ def find_table(rows: Iterator[Row], options: Options, account: Account) -> Grid:
 
 def _filled(row: Iterable[str]) -> list[str]:
     return [cell for cell in row if cell.strip()]
+
+
+def _without_blanks(rows: Iterable[Row], account: Account) -> Iterator[Row]:
+    bare = 0
+    for row in rows:
+        cells = row[1]
+        if cells and (cells[0].strip() or _filled(cells)):
+            yield row
+        else:
+            bare += len(cells) > 1
+    if bare:
+        account.facts.append(f"rows of empty cells skipped: {bare:,}")
 
 
 def _cells(rows: Iterable[Row]) -> list[list[str]]:
@@ -150,8 +164,10 @@ def _refuse_second_header(head: list[Row], titles: list[str], pinned: set[str]) 
         return
     line, row = head[0]
     evidence = weigh(row, _cells(head[1:]))
-    alone = evidence.words_over_numbers == len(_filled(row))
-    words = [title for title, cell in zip(titles, row, strict=True) if cell.strip()]
+    words = [
+        t for t, x in zip(titles, row, strict=True) if x.strip().lower() not in MISSING_NUMBER_TEXT
+    ]
+    alone = evidence.words_over_numbers == len(words) > 0
     second = evidence.surely_names and (evidence.words_over_numbers > 1 or alone)
     if second and not pinned.intersection(words) and list(map(tidy, row)) != titles:
         raise InputError(
@@ -171,14 +187,12 @@ def _body(
         if row == header:
             skipped["repeat the header"].append(line)
         elif len(row) == width:
-            if row[0].strip() or _filled(row):
-                yield line, row
+            yield line, row
         elif len(row) >= needed and not _filled(row[width:]):
-            if _filled(row):
-                yield line, (row + [""] * width)[:width]
+            yield line, (row + [""] * width)[:width]
         elif len(row) == 1 and is_comment(row[0]):
             skipped["are comments"].append(line)
-        elif _filled(row):
+        else:
             raise _ragged((line, row), width)
     for reason, lines in skipped.items():
         if lines:
@@ -209,7 +223,7 @@ def _without_totals(rows: Iterator[Row], account: Account) -> Iterator[Row]:
     for row in rows:
         yield last
         before, last = last, row
-    label, *figures = map(tidy, _filled(last[1]))
+    label, *figures = map(tidy, _filled(last[1]) or [""])
     shown = f"The last row (line {last[0]:,}, {listing([label])})"
     if _TOTAL.fullmatch(label) and label not in map(tidy, before[1]):
         if all(map(looks_numeric, figures)):

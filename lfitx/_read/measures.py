@@ -2,25 +2,28 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from lfitx._errors import InputError, listing
-from lfitx._read import numerals
 from lfitx._read.account import Account, pin
-from lfitx._read.grid import Cells
-from lfitx._read.spellings import tidy
+from lfitx._read.grid import Cells, Grid
+from lfitx._read.numerals import Numeral, parse, parse_plain
+from lfitx._read.spellings import tidied
 from lfitx._schema.cells import _FEW_VALUES, MISSING_NUMBER_TEXT, MISSING_TEXT, Codes, Floats
 
 EXACT_INTEGERS = 2**53
 _ERRORS = frozenset({"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"})
 _MISSING = MISSING_NUMBER_TEXT | _ERRORS | {"<na>", "\\n", "--", "\u2013", "\u2014"}
-_INFINITY = re.compile(r"[+-]?inf(inity)?", re.IGNORECASE)
-_PADDED_CODE = re.compile(r"\n0[0-9]+ *\n")
+_INFINITY = re.compile(r"[+-]?inf(inity)?", re.IGNORECASE | re.ASCII)
+_ROUND = re.compile(r"\.\d\d0(?!\d)")
+_COMMON_MISSING = {case(word) for word in MISSING_NUMBER_TEXT for case in (str.lower, str.upper)}
+_COMMON_MISSING |= {"NaN", "None"}
+_PADDED_CODE = re.compile(r"\n *0[0-9]+ *\n")
 _LONG_INTEGER = re.compile(r"[+-]?[0-9]{16,}")
-_THOUSANDS = re.compile(r"[+-]?([1-9][0-9]{0,2}\.[0-9]{3}|[0-9]+|\??) *")
+_MAYBE_THOUSANDS = re.compile(r" *[+-]?([1-9][0-9]{0,2}[.,][0-9]{3}|[0-9]*) *")
 
 
 @dataclass
@@ -44,42 +47,51 @@ class NotNumbers:
 
 
 def measure(
-    name: str, cells: Cells, marks: str, lines: Sequence[int], account: Account
+    name: str, cells: Cells, marks: str, grid: Grid, account: Account
 ) -> Measure | NotNumbers:
     """Read a column as numbers under the allowed decimal marks, unless it is text."""
+    return _plain(cells, marks, grid) or _styled(name, tidied(cells), marks, grid, account)
+
+
+def _plain(cells: Cells, marks: str, grid: Grid) -> Measure | None:
+    """Take the quick way through the usual column, which leaves nothing to decide."""
     spellings: list[str] = cells.spellings.tolist()
-    forced = cells.declared == "number"
-    plain = numerals.parse_plain(spellings) if "." in marks else None
-    if plain is None or (np.abs(plain) >= EXACT_INTEGERS).any():
-        return _styled(name, cells.respelled([*map(tidy, spellings)]), marks, lines, account)
+    if words := _COMMON_MISSING.intersection(spellings):
+        spellings = ["" if text in words else text for text in spellings]
     joined = "\n".join(["", *spellings, ""])
-    if not forced and _PADDED_CODE.search(joined):
-        return NotNumbers("zero-padded")
-    if "." not in joined:
-        return Measure(cells.codes, dict.fromkeys(marks, plain))
-    if all(map(_THOUSANDS.fullmatch, spellings)):
-        return _styled(name, cells.respelled([*map(tidy, spellings)]), marks, lines, account)
-    return Measure(cells.codes, {".": plain})
+    mark = "," if "," in joined else "."
+    values = parse_plain(spellings, mark) if joined.strip() else None
+    if values is None or (np.abs(values) >= EXACT_INTEGERS).any() or _PADDED_CODE.search(joined):
+        return None
+    remarks = _missing_words(words)
+    if all(text in grid.native for text in spellings if mark in text):
+        return Measure(cells.codes, dict.fromkeys(marks, values), remarks=remarks)
+    if mark not in marks or all(map(_MAYBE_THOUSANDS.fullmatch, spellings)):
+        return None
+    example = next(text for text in spellings if mark in text)
+    return Measure(cells.codes, {mark: values}, example, remarks=remarks)
 
 
 def _styled(
-    name: str, cells: Cells, marks: str, lines: Sequence[int], account: Account
+    name: str, cells: Cells, marks: str, grid: Grid, account: Account
 ) -> Measure | NotNumbers:
     forced = cells.declared == "number"
     spellings: list[str] = cells.spellings.tolist()
-    present = [text for text in spellings if text.lower() not in _MISSING]
     # A look at a few values spares a long column of names or ids the full parse.
-    if not forced and not any(map(numerals.parse, present[:: len(present) // 200 + 1])):
+    if (
+        not forced
+        and len(spellings) > 200
+        and not any(map(parse, spellings[:: len(spellings) // 100]))
+    ):
         return NotNumbers()
-    found, unit = _in_one_unit(present, forced)
-    fits = {mark: sum(n.under(mark) is not None for n in found.values()) for mark in marks}
-    marks = "".join(mark for mark in marks if fits[mark] == max(fits.values()))
-    if len(marks) > 1 and any(n.point is None for n in found.values()):
-        marks = "."
+    present = [text for text in spellings if text.lower() not in _MISSING]
+    parsed = {text: numeral for text in present if (numeral := parse(text))}
+    for text in grid.native.intersection(parsed):
+        parsed[text] = Numeral(parsed[text].point, parsed[text].point, "")
+    found, unit = _in_one_unit(parsed, forced)
+    marks = _best_marks(found.values(), marks)
     found = {text: numeral for text, numeral in found.items() if numeral.under(marks[0])}
-    infinite = {
-        text: float(text) for text in present if text.isascii() and _INFINITY.fullmatch(text)
-    }
+    infinite = {text: float(text) for text in present if _INFINITY.fullmatch(text)}
     strays = [text for text in present if text not in found and text not in infinite]
     long = [text for text, numeral in found.items() if _is_long(numeral.under(marks[0]))]
     if not forced:
@@ -87,36 +99,53 @@ def _styled(
             return NotNumbers("zero-padded")
         if long:
             return NotNumbers("long integers")
-        if strays or not found:
-            return _mixed(name, cells, len(found), strays, lines, account)
+        if strays:
+            return _mixed(name, cells, parsed, len(found), strays, grid, account)
+        if all(text.startswith("(") for text in found) and not MISSING_TEXT.issuperset(spellings):
+            return NotNumbers()  # Only words for missing, or labels such as (1) and (2).
     if strays and not found:
-        raise InputError(f"Column {name!r} holds no numbers, only {listing(strays, 3)}.")
+        raise InputError(f"Column {name!r} should hold numbers, but holds {listing(strays, 3)}.")
     if long:
         account.doubts.append(f"Column {name!r} holds integers that were rounded: {long[0]}.")
     if lost := strays + [text for text in spellings if text.lower() in _ERRORS]:
         account.doubts.append(f"In column {name!r}, {listing(lost, 3)} was read as missing.")
-    result = Measure(cells.codes, {}, remarks=[f"in {unit}"] if unit else [])
+    values = {}
     for mark in marks:
         known = {text: float(n.under(mark) or "nan") for text, n in found.items()} | infinite
-        result.values[mark] = np.array([known.get(text, math.nan) for text in spellings])
-    result.example = next((text for text, n in found.items() if n.point != n.comma), "")
-    result.grouped = any("." not in text for text in found) and any(
-        re.search(r"\.\d\d0(?!\d)", text) for text in found
+        values[mark] = np.array([known.get(text, math.nan) for text in spellings])
+    return Measure(
+        cells.codes,
+        values,
+        example=next((text for text, n in found.items() if n.point != n.comma), ""),
+        grouped=any("." not in text for text in found) and any(map(_ROUND.search, found)),
+        remarks=[f"in {unit}"] * bool(unit) + _missing_words(set(spellings).difference(present)),
     )
-    if words := sorted(set(spellings).difference(present, MISSING_TEXT)):
-        result.remarks.append(f"{listing(words, 3)} as missing")
-    return result
 
 
-def _in_one_unit(texts: list[str], forced: bool) -> tuple[dict[str, numerals.Numeral], str]:
-    """Parse the spellings, keeping bare numbers and those in the column's one unit."""
-    found = {text: numeral for text in texts if (numeral := numerals.parse(text))}
-    with_unit = [numeral for numeral in found.values() if numeral.unit]
-    if len({numeral.unit for numeral in with_unit}) == 1:
-        throughout = len(with_unit) == len(found) and (forced or len(found) > _FEW_VALUES)
-        if throughout or with_unit[0].has_plain_unit:
-            return found, with_unit[0].unit
-    return {text: numeral for text, numeral in found.items() if not numeral.unit}, ""
+def _missing_words(spellings: set[str]) -> list[str]:
+    words = sorted(spellings - MISSING_TEXT)
+    return [f"{listing(words, 3)} as missing"] if words else []
+
+
+def _in_one_unit(parsed: dict[str, Numeral], forced: bool) -> tuple[dict[str, Numeral], str]:
+    """Keep the numerals that are surely on one scale: 5% beside 0.05 are not."""
+    bare = {text: numeral for text, numeral in parsed.items() if not numeral.unit}
+    units = {numeral.unit: numeral for numeral in parsed.values() if numeral.unit}
+    if len(units) != 1:
+        return bare, ""
+    [(unit, sample)] = units.items()
+    throughout = not any(text.strip("0.,") for text in bare)
+    is_measure = sample.has_plain_unit or forced or len(parsed) > _FEW_VALUES
+    return (parsed, unit) if sample.is_money or (throughout and is_measure) else (bare, "")
+
+
+def _best_marks(found: Iterable[Numeral], marks: str) -> str:
+    """Give the mark under which most numerals make sense, or both if both suit them all."""
+    misfits = dict.fromkeys(marks, 0)
+    for numeral in found:
+        for mark in marks:
+            misfits[mark] += numeral.under(mark) is None
+    return min(marks, key=misfits.__getitem__) if any(misfits.values()) else marks
 
 
 def _is_long(plain: str | None) -> bool:
@@ -124,18 +153,28 @@ def _is_long(plain: str | None) -> bool:
 
 
 def _mixed(
-    name: str, cells: Cells, numbers: int, strays: list[str], lines: Sequence[int], account: Account
+    name: str,
+    cells: Cells,
+    parsed: dict[str, Numeral],
+    numbers: int,
+    strays: list[str],
+    grid: Grid,
+    account: Account,
 ) -> NotNumbers:
     """Keep numbers and words together as text, unless that would ruin a measurement."""
-    if numbers <= len(strays) or not strays:
-        return NotNumbers()
     stray = set(strays)
+    misfits = [parsed[text] for text in strays if text in parsed]
+    several_styles = len(misfits) == len(strays) and all(n.has_plain_unit for n in misfits)
+    if numbers <= min(len(strays), _FEW_VALUES) and not several_styles:
+        return NotNumbers()
     rows = np.flatnonzero(np.array([x in stray for x in cells.spellings.tolist()])[cells.codes])
-    first = cells.spellings[cells.codes[rows[0]]]
-    found = f"Column {name!r} holds numbers, but line {lines[rows[0]]:,} has {listing([first])}."
+    first = listing([cells.spellings[cells.codes[rows[0]]]])
+    found = f"Column {name!r} holds numbers, but line {grid.lines[rows[0]]:,} has {first}"
+    found += ", with another unit or decimal mark." if several_styles else "."
     mend = f"Correct such cells, or read them as missing with {pin(name, 'number')}"
     if numbers > _FEW_VALUES and len(strays) * 10 <= numbers:
         raise InputError(f"{found} {mend}, or keep categories with {pin(name, 'text')}.")
-    if numbers > _FEW_VALUES or len(rows) <= max(1, len(cells.codes) // 50):
+    many = numbers > _FEW_VALUES and numbers * 4 > len(strays)
+    if many or several_styles or len(rows) <= max(1, len(cells.codes) // 50):
         account.doubts.append(f"{found} So the column was read as text. {mend}.")
     return NotNumbers("numbers among words")

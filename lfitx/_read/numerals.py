@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lfitx._schema.cells import MISSING_TEXT, Floats
+from lfitx._schema.cells import Floats
 
 _CURRENCY = r"(?:US|R|A|C)?[$€£¥₹₩₽]|USD|EUR|GBP|CHF"
 _NUMERAL = re.compile(
@@ -25,7 +25,7 @@ _DIGITS = {
 }
 _LOOKALIKES = str.maketrans("\u2212\u2013\u2019", "--'")
 _NO_GROUPS = str.maketrans("", "", ".,' ")
-_PLAIN_CHARACTERS = b"0123456789+-.eE ?"
+_PLAIN_CHARACTERS = b"0123456789+-eE "
 _LONGEST = 400
 
 
@@ -38,6 +38,10 @@ class Numeral(NamedTuple):
 
     def under(self, mark: str) -> str | None:
         return self.point if mark == "." else self.comma
+
+    @property
+    def is_money(self) -> bool:
+        return re.fullmatch(_CURRENCY, self.unit) is not None
 
     @property
     def has_plain_unit(self) -> bool:
@@ -57,6 +61,8 @@ def parse(text: str) -> Numeral | None:
     sign += late_sign + minus + "-" * bracketed
     if len(sign) > 1 or (before and after):
         return None
+    if len(after) == 1 and after.isalpha() and " " not in text:
+        return None  # 4g and 5m are as likely to be codes, or millions.
     point, comma = (_plain(sign, digits, exponent, mark) for mark in ".,")
     return Numeral(point, comma, before or after) if point or comma else None
 
@@ -69,13 +75,15 @@ def looks_numeric(text: str) -> bool:
     return numeral is not None and numeral.has_plain_unit
 
 
-def parse_plain(spellings: list[str]) -> Floats | None:
-    """Read a whole column at once, if it holds only plain finite numbers and missing cells."""
-    if "".join(spellings).encode().translate(None, _PLAIN_CHARACTERS):
+def parse_plain(spellings: list[str], mark: str) -> Floats | None:
+    """Read a whole column at once, if it holds only plain finite numbers and empty cells."""
+    if "".join(spellings).encode().translate(None, _PLAIN_CHARACTERS + mark.encode()):
         return None
+    if mark != ".":
+        spellings = [text.replace(mark, ".") for text in spellings]
     try:
         # Python's float() rounds correctly, so a value that was on a cut stays on it.
-        values = np.array([math.nan if x in MISSING_TEXT else float(x) for x in spellings])
+        values = np.array([float(text) if text else math.nan for text in spellings])
     except ValueError:
         return None
     return None if np.isinf(values).any() else values

@@ -33,8 +33,9 @@ def read_parquet(data: bytes, options: Options) -> Grid:
         kept = [i for i, name in enumerate(schema.names) if not name.startswith("__index_level_")]
         names = [schema.names[index] for index in kept]
         pinned = [name in options.types for name in options.renamed(names)]
+        native: set[str] = set()
         columns = [
-            _column(table.column(index), schema.types[index], retyped, options.decimal or ".")
+            _column(table.column(index), schema.types[index], retyped, native)
             for index, retyped in zip(kept, pinned, strict=True)
         ]
     except InputError:
@@ -44,10 +45,10 @@ def read_parquet(data: bytes, options: Options) -> Grid:
         raise InputError(f"The Parquet data is cut off or damaged ({cause!r}).") from None
     check_bytes(sum(_text_size(cells) for cells in columns if isinstance(cells, Cells)))
     lines = range(1, table.num_rows + 1)
-    return Grid(names, columns, lines, usual_decimal=options.decimal or ".")
+    return Grid(names, columns, lines, native=native)
 
 
-def _column(column: Any, declared: Any, retyped: bool, decimal: str) -> "Cells | pd.Series":
+def _column(column: Any, declared: Any, retyped: bool, native: set[str]) -> "Cells | pd.Series":
     import pyarrow as pa
 
     is_category = pa.types.is_dictionary(declared)
@@ -63,14 +64,14 @@ def _column(column: Any, declared: Any, retyped: bool, decimal: str) -> "Cells |
         coded = column.unify_dictionaries().combine_chunks()
     else:
         coded = column.combine_chunks().dictionary_encode()
-    spellings = [_text(value, decimal) for value in coded.dictionary.to_pylist()]
+    spellings = [_text(value, native) for value in coded.dictionary.to_pylist()]
     indices = coded.indices.cast(pa.int32()).fill_null(len(spellings)).to_numpy()
     codes, used = pd.factorize(indices)
     cells = Cells.of(np.array([*spellings, ""], dtype=object)[used])
     return Cells(cells.codes[codes], cells.spellings, "text" if is_category else None)
 
 
-def _text(value: object, decimal: str) -> str:
+def _text(value: object, native: set[str]) -> str:
     if isinstance(value, bytes):
         value = value.decode(errors="backslashreplace")
     if isinstance(value, str):
@@ -78,7 +79,8 @@ def _text(value: object, decimal: str) -> str:
     if value is None or value != value:
         return ""
     if isinstance(value, Real | Decimal):
-        return str(value).removesuffix(".0").replace(".", decimal)
+        native.add(text := str(value).removesuffix(".0"))
+        return text
     return str(value)
 
 

@@ -21,6 +21,11 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\u202f", " ")
 
 
+def tidied(cells: Cells) -> Cells:
+    """Tidy a column, and list each spelling once."""
+    return cells.respelled([*map(tidy, cells.spellings.tolist())])
+
+
 def without_final_dot(name: str, cells: Cells, has_header: bool, account: Account) -> Cells:
     """Drop the dot that ends each row of a C4.5 file, such as Adult's test file.
 

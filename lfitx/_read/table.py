@@ -52,7 +52,7 @@ def read_table(
     encoding : str, optional
         The encoding of a text file, such as ``"cp1250"``.
     sheet : str, optional
-        The name of a sheet in a workbook. The default is the first that holds anything.
+        The name of a sheet in a workbook. The default is the first that holds a table.
 
     Returns
     -------
