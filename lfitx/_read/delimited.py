@@ -117,8 +117,9 @@ def _spaces_separate(
     sample: list[str], first_width: int, width: int, rivals: Iterable[str], named: bool
 ) -> bool:
     """Ordinary text is full of spaces, so they need better evidence than a count."""
+    unquoted = re.sub(r'"[^"]*"', '""', "".join(sample))
     for rival in rivals:
-        if rival != "\t" and any(rival + " " in line for line in sample):
+        if rival != "\t" and rival + " " in unquoted:
             return False
         if not named and (rival in sample[0] or first_width != width):
             return False

@@ -15,7 +15,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "UTF-16",
     codecs.BOM_UTF8: "UTF-8",
 }
-_COMMON = ["cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874"]
+_COMMON = ["cp1251", "koi8_r", "cp1253", "cp1255", "cp1256"]
 _COMMON += ["cp932", "euc_jp", "gb18030", "big5", "cp949", "cp1250", "cp1252", "mac_roman"]
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 _SAMPLE = 2**16

@@ -95,7 +95,8 @@ def _check_archive(data: bytes) -> None:
         for member in archive.infolist():
             # Reading to the end makes zipfile refuse a member that is larger than it claims.
             with archive.open(member) as stream:
-                check_shape(*_extent(iter(lambda: stream.read(_BLOCK), b"")))
+                rows, columns = _extent(iter(lambda: stream.read(_BLOCK), b""))
+            check_shape(rows - 1, columns)
 
 
 def _extent(blocks: Iterable[bytes]) -> tuple[int, int]:

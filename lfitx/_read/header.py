@@ -49,6 +49,13 @@ class Evidence:
 
 def weigh(row: Sequence[str], below: Sequence[Sequence[str]]) -> Evidence:
     """Compare each cell of a row with its column."""
+    others = [other for other in below if other != row]
+    if len(others) < len(below) and (evidence := _weigh(row, others)).words_over_numbers:
+        return evidence  # Files that were joined repeat their header.
+    return _weigh(row, below)
+
+
+def _weigh(row: Sequence[str], below: Sequence[Sequence[str]]) -> Evidence:
     evidence = Evidence()
     serial = _has_serial_names(row)
     indexes = list(range(len(row)))

@@ -17,7 +17,7 @@ from lfitx._schema.cells import MISSING_NUMBER_TEXT
 
 _SAMPLE_ROWS = 300
 _MOST_TITLE_ROWS = 50
-_RULE = re.compile(r"[-=:+| ]*[-=]{3}[-=:+| ]*")
+_RULE = re.compile(r"(?=.*---)[-:+| ]+")
 _TOTAL = re.compile(r"(grand )?(totals?|totale|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 
 
@@ -30,7 +30,7 @@ def find_table(rows: Iterator[Row], options: Options, account: Account) -> Grid:
     check_shape(0, len(_filled(head[0][1])))
     start = _table_start(head)
     above, head = head[:start], head[start:]
-    if len(head) > 1 and _RULE.fullmatch("".join(head[1][1])) and "---" in "".join(head[1][1]):
+    if len(head) > 1 and _RULE.fullmatch("".join(head[1][1])):
         del head[1]
     has_header = _has_header(head, options.names, above, account)
     if not has_header:

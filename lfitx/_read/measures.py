@@ -50,6 +50,12 @@ def measure(
     name: str, cells: Cells, marks: str, grid: Grid, account: Account
 ) -> Measure | NotNumbers:
     """Read a column as numbers under the allowed decimal marks, unless it is text."""
+    # A look at some of its values spares a long column of names or ids the full parse.
+    step = len(cells.spellings) // 1000
+    if step and cells.declared is None:
+        sample = [text.strip() for text in cells.spellings[::step].tolist()]
+        if len(set(sample)) > 100 and not any(map(parse, sample)):
+            return NotNumbers()
     return _plain(cells, marks, grid) or _styled(name, tidied(cells), marks, grid, account)
 
 
@@ -77,13 +83,6 @@ def _styled(
 ) -> Measure | NotNumbers:
     forced = cells.declared == "number"
     spellings: list[str] = cells.spellings.tolist()
-    # A look at a few values spares a long column of names or ids the full parse.
-    if (
-        not forced
-        and len(spellings) > 200
-        and not any(map(parse, spellings[:: len(spellings) // 100]))
-    ):
-        return NotNumbers()
     present = [text for text in spellings if text.lower() not in _MISSING]
     parsed = {text: numeral for text in present if (numeral := parse(text))}
     for text in grid.native.intersection(parsed):
