@@ -3,6 +3,7 @@
 import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -51,3 +52,17 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.write_sep(
             "!", f"{len(unchecked)} TESTS DID NOT RUN: the reasons follow", red=True, bold=True
         )
+
+
+@pytest.fixture
+def cli(capfd):
+    """Run a command in this process, and give its ``code``, ``out`` and ``err``."""
+    from lfitx._cli import main
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        out, err = capfd.readouterr()
+        return SimpleNamespace(code=stop.value.code or 0, out=out, err=err)
+
+    return run

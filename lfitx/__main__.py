@@ -1,0 +1,5 @@
+"""``python -m lfitx``."""
+
+from lfitx._cli import main
+
+main()

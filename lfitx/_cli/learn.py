@@ -1,0 +1,120 @@
+"""``lfitx learn``."""
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from lfitx._cli import options, terminal
+from lfitx._cli.binning import Binning
+from lfitx._text import figure
+
+if TYPE_CHECKING:
+    from lfitx._program import Program
+
+
+@dataclass(frozen=True)
+class Induction:
+    """Which rules to learn. Each field is the option of ``lfitx.learn`` with the same name."""
+
+    algorithm: Annotated[
+        str,
+        Option(metavar="NAME", help="pride (enough rules), gula (all) or compact (a short list)."),
+    ] = "pride"
+    conflicts: Annotated[
+        str, Option(metavar="all|majority", help="Which outcomes of a state to explain.")
+    ] = "all"
+    credit: Annotated[
+        str, Option(metavar="all|first", help="Which of the rules that cover a row it counts for.")
+    ] = "all"
+    max_rules: Annotated[int | None, Option(metavar="N", help="A compact program's size.")] = None
+    max_body: Annotated[int | None, Option(metavar="N", help="Most conditions in a rule.")] = None
+    min_support: Annotated[int, Option(metavar="N", help="Fewest rows behind a rule.")] = 0
+    heads: Annotated[
+        list[str] | None,
+        Option("--head", metavar="VALUE", help="Learn this outcome only. Repeatable."),
+    ] = None
+    smallest: Annotated[
+        bool, Option("--smallest", help="With gula, keep the smallest complete program.")
+    ] = False
+    engine: options.Engine = "auto"
+    time_limit: Annotated[
+        float | None, Option(metavar="SECONDS", help="Stop after this long (gula: 60).")
+    ] = None
+    rule_limit: Annotated[
+        int | None, Option(metavar="N", help="Stop past this many rules (gula: 500,000).")
+    ] = None
+    partial: Annotated[
+        bool, Option("--partial", help="At a limit, keep the rules found so far.")
+    ] = False
+
+    def options(self) -> dict[str, Any]:
+        """Give the options that were set."""
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+
+def run(
+    table: options.TablePath,
+    *,
+    target: Annotated[list[str], Option(metavar="COL", help="The column to explain. Repeatable.")],
+    out: options.OutFolder,
+    weight: options.Weight = None,
+    ignore: options.Ignore = None,
+    keep: options.Keep = None,
+    induction: Induction,
+    binning: Binning,
+    supervisor: Annotated[
+        str | None, Option(metavar="COL", help="Of several targets, the one that guides the cuts.")
+    ] = None,
+    seed: options.Seed = 0,
+    reading: options.Reading,
+) -> None:
+    """Learn a logic program from a table, and write model.json and program.pl.
+
+    Example: lfitx learn loans.csv --target approved --out out
+    """
+    from lfitx._files import write_files
+    from lfitx._learn.learn import learn
+    from lfitx._program import program_files
+
+    options.check_folder(out)
+    frame = reading.read(table)
+    program = learn(
+        frame,
+        target,
+        weight=weight,
+        ignore=ignore,
+        keep=keep,
+        supervisor=supervisor,
+        random_state=seed,
+        **binning.options(frame, [*target, weight, *(ignore or ())]),
+        **induction.options(),
+    )
+    files = program_files(program, out)
+    write_files(files)
+    show_program(program)
+    terminal.note(f"Wrote {' and '.join(map(str, files))}")
+
+
+def show_program(program: "Program", most: int = 12) -> None:
+    """Print a program's size, what it promises and the heaviest rules of each outcome."""
+    from itertools import groupby
+
+    from lfitx._model.model import caveat, describe
+
+    terminal.say(f"{len(program.rules):,} rules. {caveat(program)}")
+    for summary in program._summaries:
+        terminal.say(
+            f"{summary.name}: {summary.rows:,} rows, {program.conflict_share[summary.name]:.1%} of "
+            "them in conflict (the same state was seen with another outcome)."
+        )
+    heads = [list(rules) for _, rules in groupby(program.rules, key=lambda rule: rule.head)]
+    each = len(program.rules) if len(program.rules) <= 30 else max(most // len(heads), 1)
+    shown = [rule for rules in heads[:30] for rule in rules[:each]]
+    terminal.say()
+    terminal.say(
+        "   rows  precision  " + ("rule" if len(shown) == len(program.rules) else "heaviest rules")
+    )
+    for rule in shown:
+        precision = figure(rule.confidence, ".1%")
+        terminal.say(f"{rule.support:>7,}  {precision:>9}  {describe(program, rule)}")

@@ -1,0 +1,114 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from lfitx._errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TablePath = Annotated[
+    str, Argument(metavar="TABLE", help="A CSV, TSV, Excel, Parquet or ARFF file, or - for stdin.")
+]
+ModelPath = Annotated[Path, Argument(metavar="MODEL", help="A model.json, or its folder.")]
+OutFolder = Annotated[Path, Option(metavar="DIR", help="The folder to write to.")]
+OutFile = Annotated[Path | None, Option(metavar="FILE", help="Write here instead of to stdout.")]
+Weight = Annotated[str | None, Option(metavar="COL", help="The column of row weights.")]
+Ignore = Annotated[list[str] | None, Option(metavar="COL", help="Leave a column out. Repeatable.")]
+Keep = Annotated[
+    list[str] | None, Option(metavar="COL", help="Use a column that looks like an id. Repeatable.")
+]
+Engine = Annotated[str, Option(metavar="NAME", help="auto, prolog, asp or python.")]
+Seed = Annotated[int, Option(min=0, metavar="N", help="Seeds every random choice.")]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a table."""
+
+    names: Annotated[
+        str | None, Option(metavar="A,B,...", help="Column names, for a file with no header.")
+    ] = None
+    types: Annotated[
+        list[str] | None,
+        Option("--type", metavar="COL=KIND", help="Read a column as text or number. Repeatable."),
+    ] = None
+    separator: Annotated[
+        str | None, Option(metavar="CHAR", help="What parts the cells, if the guess is wrong.")
+    ] = None
+    decimal: Annotated[
+        str | None, Option(metavar="CHAR", help="The decimal mark: a point or a comma.")
+    ] = None
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The text encoding, such as cp1252.")
+    ] = None
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None
+
+    def read(self, path: str) -> "pd.DataFrame":
+        """Read the table."""
+        from lfitx._read import read_table
+
+        return read_table(
+            path,
+            None if self.names is None else [name.strip() for name in self.names.split(",")],
+            types=assignments("--type", self.types) or None,
+            separator=self.separator,
+            decimal=self.decimal,
+            encoding=self.encoding,
+            sheet=self.sheet,
+        )
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where parallel work runs."""
+
+    jobs: Annotated[int, Option(metavar="N", help="Parallel workers; -1 uses every core.")] = -1
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler (tcp://host:port).")
+    ] = None
+
+    @contextmanager
+    def running(self) -> Iterator[int]:
+        """Point joblib at the cluster, if one is named, and give the ``n_jobs`` to use."""
+        if self.jobs == 0:
+            raise InputError("--jobs must be 1 or more, or -1 for every core.")
+        if self.scheduler is None:
+            yield self.jobs
+            return
+        import joblib
+
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError("--scheduler needs Dask: `pip install distributed`.") from None
+        try:
+            client = Client(self.scheduler, timeout=10)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError) as error:
+            raise InputError(f"No Dask scheduler answers at {self.scheduler}: {error}") from None
+        with client, joblib.parallel_config(backend="dask"):
+            yield self.jobs
+
+
+def assignments(flag: str, items: list[str] | None) -> dict[str, str]:
+    """Read repeated ``COL=VALUE`` options. The last ``=`` splits, as a name may hold one."""
+    pairs = {}
+    for item in items or ():
+        name, equals, value = item.rpartition("=")
+        if not equals:
+            raise InputError(f"{flag} takes COLUMN=VALUE, got {item!r}.")
+        pairs[name] = value
+    return pairs
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse an output folder that cannot be made, before the long work and not after it."""
+    existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not existing.is_dir():
+        raise InputError(f"Cannot write to {folder}: {existing} is a file, not a folder.")

@@ -1,0 +1,40 @@
+"""``lfitx predict``."""
+
+from typing import Annotated
+
+from typer import Option
+
+from lfitx._cli import options, terminal
+
+
+def run(
+    model: options.ModelPath,
+    table: options.TablePath,
+    *,
+    shares: Annotated[
+        bool, Option("--shares", help="Add each outcome's share of the votes.")
+    ] = False,
+    out: options.OutFile = None,
+    reading: options.Reading,
+) -> None:
+    """Predict each row's outcome, as CSV in the order of the rows.
+
+    Example: lfitx predict out/model.json new_loans.csv --out predictions.csv
+    """
+    import pandas as pd
+
+    from lfitx._model.model import caveat
+    from lfitx._program import load
+    from lfitx._schema.condition import value_text
+    from lfitx._text import csv_text
+
+    program = load(model)
+    frame = reading.read(table)
+    parts = [pd.DataFrame(program.predict(frame))]
+    for target in program.targets if shares else ():
+        found = program.predict_proba(frame, target=target).round(6)
+        labels = program._schema.target(target).labels
+        parts.append(found.set_axis([f"{target}={value_text(x)}" for x in labels], axis="columns"))
+    if program.kind in ("approximate", "partial"):
+        terminal.note(caveat(program))
+    terminal.emit(csv_text(pd.concat(parts, axis="columns")), out)

@@ -1,0 +1,122 @@
+"""Results go to stdout; notes, warnings and progress go to stderr. Users' text stays text."""
+
+import io
+import logging
+import sys
+import time
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from rich.cells import cell_len
+
+from lfitx import _progress
+from lfitx._errors import LfitxWarning
+from lfitx._files import write_files
+from lfitx._text import printable
+
+_QUIET_SECONDS = 1.0
+_LOG_SECONDS = 5.0
+
+
+def say(line: str = "") -> None:
+    """Print one line of a result."""
+    print(printable(line))
+
+
+def note(text: str) -> None:
+    """Print a note, which may have several lines."""
+    sys.stdout.flush()
+    print("\n".join(map(printable, text.split("\n"))), file=sys.stderr)
+
+
+def emit(text: str, out: Path | None = None) -> None:
+    """Write a document to a file, or to stdout. Only a terminal gets its controls spelled out."""
+    if out is not None:
+        write_files({out: text})
+        note(f"Wrote {out}")
+    elif sys.stdout.isatty():
+        sys.stdout.write("\n".join(map(printable, text.split("\n"))))
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left: int = 1) -> None:
+    """Print aligned columns, the first ``left`` of them flush left."""
+    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
+        padded = [c + gaps[i] if i < left else gaps[i] + c for i, c in enumerate(line)]
+        print(("  " + "  ".join(padded)).rstrip())
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+@contextmanager
+def attached() -> Iterator[None]:
+    """Show the library's notes, warnings and progress for the length of a command."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    handler = _Notes()
+    loggers = [logging.getLogger(name) for name in ("lfitx", "fairsample")]
+    levels = [logger.level for logger in loggers]
+    shown: set[str] = set()
+
+    def show(message: Warning | str, *details: Any, **more: Any) -> None:
+        if str(message) not in shown:
+            shown.add(str(message))
+            note(f"Warning: {message}")
+
+    with warnings.catch_warnings(), _progress.shown_by(_display):
+        warnings.simplefilter("always", LfitxWarning)
+        warnings.showwarning = show
+        for logger in loggers:
+            logger.addHandler(handler)
+            logger.setLevel(logging.INFO)
+        try:
+            yield
+        finally:
+            for logger, level in zip(loggers, levels, strict=True):
+                logger.removeHandler(handler)
+                logger.setLevel(level)
+
+
+@contextmanager
+def _display(label: str, total: int | None) -> Iterator[_progress.Advance]:
+    """Draw a bar on a terminal, or log a line now and then. Tasks inside this one stay silent."""
+    with _progress.shown_by(None), (_bar if sys.stderr.isatty() else _log)(label, total) as advance:
+        yield advance
+
+
+@contextmanager
+def _bar(label: str, total: int | None) -> Iterator[_progress.Advance]:
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress, TimeElapsedColumn
+
+    columns = (*Progress.get_default_columns()[:3], TimeElapsedColumn())
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task(escape(printable(label)), total=total)
+        yield lambda steps: progress.advance(task, steps)
+
+
+@contextmanager
+def _log(label: str, total: int | None) -> Iterator[_progress.Advance]:
+    done, due = 0, time.monotonic() + _QUIET_SECONDS
+
+    def advance(steps: int) -> None:
+        nonlocal done, due
+        done += steps
+        if time.monotonic() >= due:
+            due = time.monotonic() + _LOG_SECONDS
+            note(f"{label}: {min(done / total, 1):.0%}" if total else f"{label}: {done:,}")
+
+    yield advance

@@ -1,0 +1,1 @@
+"""Bridges to SWI-Prolog and clingo, and the algorithms that run through them."""

@@ -1,0 +1,104 @@
+"""The python engine: prolog/pride.pl and prolog/coverage.pl, step for step.
+
+It must give the identical program, so change it together with them. The reasons for each step
+are given there.
+"""
+
+from collections.abc import Callable, Sequence
+
+from lfitx._encode.bitsets import intersection
+
+Test = tuple[int, int, int]
+"""A condition, its positive states and its negative states."""
+
+
+def pride(
+    attributes: Sequence[Sequence[tuple[int, int]]],
+    positives: int,
+    negatives: int,
+    report: Callable[[int], None],
+) -> list[list[int]]:
+    """Give the bodies for one head."""
+    pos_shift, neg_shift = _lowest(positives), _lowest(negatives)
+    positives, negatives = positives >> pos_shift, negatives >> neg_shift
+    tests = [
+        [(c, (rows >> pos_shift) & positives, (rows >> neg_shift) & negatives) for c, rows in pairs]
+        for pairs in attributes
+    ]
+    found: list[tuple[list[Test], int, int]] = []
+    uncovered = positives
+    stack: list[tuple[int, int, list[Test], list[list[Test]]]] = [(positives, negatives, [], tests)]
+    while stack:
+        pos, neg, body, left = stack[-1]
+        pos &= uncovered
+        if pos and neg:
+            index, test = _best_test(left, pos, neg)
+            others = left[:index] + left[index + 1 :]
+            stack.append((pos & test[1], neg & test[2], [test, *body], others))
+            continue
+        stack.pop()
+        if pos:
+            body = _minimal(body)
+            fresh = intersection((test[1] for test in body), uncovered)
+            uncovered ^= fresh
+            shift = _lowest(fresh)
+            found.append((body, shift, fresh >> shift))
+            report(fresh.bit_count())
+
+    bodies = []
+    covered = 0
+    for body, shift, first in reversed(found):
+        if (covered >> shift) & first != first:
+            covered |= intersection((test[1] for test in body), positives)
+            bodies.append([test[0] for test in body])
+    return bodies[::-1]
+
+
+def coverage(
+    first_credit: bool,
+    masks: Sequence[int],
+    rows: int,
+    measures: Sequence[Sequence[int]],
+    bodies: Sequence[Sequence[int]],
+) -> list[list[int]]:
+    """Give each body's total under each measure."""
+    totals = []
+    for body in bodies:
+        cover = intersection((masks[condition] for condition in body), rows)
+        totals.append(
+            [
+                sum((cover & plane).bit_count() << digit for digit, plane in enumerate(planes))
+                for planes in measures
+            ]
+        )
+        if first_credit:
+            rows ^= cover
+    return totals
+
+
+def _lowest(rows: int) -> int:
+    return max((rows & -rows).bit_length() - 1, 0)
+
+
+def _best_test(attributes: list[list[Test]], pos: int, neg: int) -> tuple[int, Test]:
+    seed, size = pos.bit_length() - 1, neg.bit_count()
+    best, best_score = None, 0.0
+    for index, tests in enumerate(attributes):
+        for test in tests:
+            if (test[1] >> seed) & 1:
+                kept = (neg & test[2]).bit_count()
+                if kept < size and (score := (pos & test[1]).bit_count() / (kept + 1)) > best_score:
+                    best, best_score = (index, test), score
+                break
+    assert best is not None, "a positive state differs from every negative one"
+    return best
+
+
+def _minimal(body: list[Test]) -> list[Test]:
+    kept = body[:1]
+    neg = body[0][2] if body else 0
+    for index, test in enumerate(body[1:], start=2):
+        if intersection((later[2] for later in body[index:]), neg):
+            kept.append(test)
+            neg &= test[2]
+    return kept

@@ -1,0 +1,130 @@
+% predict(?Row, ?Target, ?Value): the matching rules vote. The preference order
+% breaks ties, and its first value is the outcome of a row with no votes.
+predict(Row, Target, Value) :-
+    row(Row),
+    preference(Target, [First|Others]),
+    votes(Row, Target, First, Votes),
+    elect(Others, Row, Target, First, Votes, Winner),
+    Value = Winner.
+
+elect([], _, _, Winner, _, Winner).
+elect([Rival|Others], Row, Target, Leader, Most, Winner) :-
+    votes(Row, Target, Rival, Votes),
+    (   Votes > Most
+    ->  elect(Others, Row, Target, Rival, Votes, Winner)
+    ;   elect(Others, Row, Target, Leader, Most, Winner)
+    ).
+
+% votes(+Row, +Target, +Value, -Total): the votes for one outcome.
+votes(Row, Target, Value, Total) :-
+    findall(Vote,
+            ( program_rule(_, Target, Value, Body, _, _, Vote), meets_all(Body, Row) ),
+            Votes),
+    add_up(Votes, 0, Total).
+
+add_up([], Total, Total).
+add_up([Vote|Votes], Total0, Total) :-
+    Total1 is Total0 + Vote,
+    add_up(Votes, Total1, Total).
+
+% row(?Row): Row has at least one value/3 fact.
+row(Row) :-
+    (   ground(Row)
+    ->  once(value(Row, _, _))
+    ;   findall(Each, value(Each, _, _), Rows0),
+        sort(Rows0, Rows),
+        one_of(Rows, Row)
+    ).
+
+one_of([Item|_], Item).
+one_of([_|Items], Item) :-
+    one_of(Items, Item).
+
+meets_all([], _).
+meets_all([Condition|Conditions], Row) :-
+    meets(Condition, Row),
+    meets_all(Conditions, Row).
+
+% meets(+Condition, +Row): a condition of program_rule/7 holds for Row.
+meets(equals(Attribute, Value), Row) :- equals(Row, Attribute, Value).
+meets(differs(Attribute, Value), Row) :- differs(Row, Attribute, Value).
+meets(within(Attribute, Low, High), Row) :- within(Row, Attribute, Low, High).
+
+equals(Row, Attribute, Value) :-
+    reading(Row, Attribute, Found),
+    same(Found, Value).
+
+% A value that training never saw meets no condition, not even this one.
+differs(Row, Attribute, Value) :-
+    reading(Row, Attribute, Found),
+    \+ same(Found, Value),
+    known(Attribute, Found).
+
+% within(+Row, +Attribute, +Low, +High): Low < X =< High, where `open` is no bound.
+within(Row, Attribute, Low, High) :-
+    reading(Row, Attribute, Found),
+    number(Found),
+    X is float(Found),
+    ( Low == open -> true ; X > Low ),
+    ( High == open -> true ; X =< High ).
+
+same(A, B) :-
+    ( number(A), number(B) -> A =:= B ; A == B ).
+
+known(Attribute, Value) :-
+    (   cuts(Attribute, _), number(Value)
+    ->  true
+    ;   once(( category(Attribute, Known), same(Value, Known) ))
+    ).
+
+% reading(+Row, +Attribute, -Value): the raw value, or the Gray code of a group.
+reading(Row, Attribute, Value) :-
+    (   derived(Attribute, Recipe)
+    ->  code(Recipe, Row, Value)
+    ;   once(value(Row, Attribute, Value))
+    ).
+
+code(bins(Column, Cuts, Codes), Row, Code) :-
+    once(value(Row, Column, X)),
+    (   X == missing(value)
+    ->  Code = X
+    ;   number(X),
+        bin_code(Cuts, Codes, X, Code)
+    ).
+code(clusters(Columns, Scales, Centroids), Row, Code) :-
+    coordinates(Columns, Row, Point),
+    (   one_of(Point, X), \+ number(X)
+    ->  Code = missing(value)
+    ;   nearest(Centroids, Scales, Point, none, Code)
+    ).
+code(joined(Recipes), Row, Code) :-
+    joined_code(Recipes, Row, '', Code).
+
+bin_code([], [Code], _, Code).
+bin_code([Cut|Cuts], [Here|Codes], X, Code) :-
+    ( float(X) =< Cut -> Code = Here ; bin_code(Cuts, Codes, X, Code) ).
+
+coordinates([], _, []).
+coordinates([Column|Columns], Row, [X|Point]) :-
+    once(value(Row, Column, X)),
+    coordinates(Columns, Row, Point).
+
+nearest([], _, _, _-Code, Code).
+nearest([Here-Centroid|Centroids], Scales, Point, Best, Code) :-
+    distance(Point, Centroid, Scales, 0.0, Distance),
+    (   Best = Least-_, Least =< Distance
+    ->  nearest(Centroids, Scales, Point, Best, Code)
+    ;   nearest(Centroids, Scales, Point, Distance-Here, Code)
+    ).
+
+distance([], [], [], Distance, Distance).
+distance([X|Point], [C|Centroid], [Scale|Scales], Sum0, Distance) :-
+    Gap is (float(X) - C) / Scale,
+    Sum is Sum0 + Gap * Gap,
+    distance(Point, Centroid, Scales, Sum, Distance).
+
+joined_code([], _, Code, Code).
+joined_code([Recipe|Recipes], Row, Code0, Code) :-
+    code(Recipe, Row, Part),
+    ( Part == missing(value) -> atom_concat(Code0, '?', Code1) ; atom_concat(Code0, Part, Code1) ),
+    joined_code(Recipes, Row, Code1, Code).

@@ -1,0 +1,1 @@
+"""From a raw table to a program: choose columns, discretize, encode, induce and weigh."""

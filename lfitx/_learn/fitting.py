@@ -1,0 +1,62 @@
+"""Fit the schema of a training table, or take over another program's."""
+
+from dataclasses import replace
+from typing import Any
+
+from lfitx._discretize import fit_schema
+from lfitx._errors import InputError, listing
+from lfitx._learn.table import Table, check_categories, check_outcomes
+from lfitx._model import Model
+from lfitx._schema import UNSEEN, Attribute, Schema, cells
+
+
+def schema_for(
+    table: Table,
+    *,
+    discretizer: Any = "auto",
+    bins: Any = None,
+    supervisor: object = None,
+    random_state: int | None = 0,
+) -> Schema:
+    """Give the attributes to learn with."""
+    if isinstance(discretizer, Model):
+        if bins is not None or supervisor is not None:
+            raise InputError("A program given as discretizer fixes the bins. Drop bins= too.")
+        return shared_schema(discretizer._schema, table)
+    check_outcomes(table)
+    schema = fit_schema(
+        table.frame,
+        features=table.features,
+        targets=table.targets,
+        weights=table.weights.units,
+        discretizer=discretizer,
+        bins=bins,
+        supervisor=None if supervisor is None else str(supervisor),
+        random_state=random_state,
+    )
+    check_categories([(a.name, a.size) for a in (*schema.features, *schema.targets)])
+    return schema
+
+
+def shared_schema(schema: Schema, table: Table) -> Schema:
+    """Reuse fitted attributes. A new target takes over the bins of the schema's only target."""
+    lacking = [name for name in schema.columns if name not in (*table.features, *table.ids)]
+    if lacking:
+        raise InputError(
+            f"The program given as discretizer reads {listing(lacking)}, "
+            "which must then be among the features."
+        )
+    shared = Schema(schema.features, tuple(_target(schema, name) for name in table.targets))
+    for attribute in (*shared.features, *shared.targets):
+        unseen = attribute.encode(table.frame) == UNSEEN
+        if unseen.any():
+            values = cells.categories(table.frame[attribute.columns[0]][unseen])[1]
+            raise InputError(
+                f"{attribute.name!r} holds {listing(values, 5)}, which the shared discretization "
+                f"was not fitted on. It knows {listing(attribute.labels)}."
+            )
+    return shared
+
+
+def _target(schema: Schema, name: str) -> Attribute:
+    return replace(schema.target(None if len(schema.targets) == 1 else name), name=name)

@@ -1,0 +1,118 @@
+"""The ``learn`` function."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from lfitx._learn.exact import learn_exact
+from lfitx._learn.fitting import schema_for
+from lfitx._learn.options import Options
+from lfitx._learn.table import names_of, prepare
+from lfitx._model import Model
+from lfitx._program import Program
+
+Columns = Hashable | Iterable[Hashable]
+
+
+def learn(
+    frame: pd.DataFrame,
+    target: Columns,
+    *,
+    algorithm: str = "pride",
+    weight: Any = None,
+    ignore: Columns = (),
+    keep: Columns = (),
+    discretizer: Any = "auto",
+    bins: Any = None,
+    supervisor: Hashable = None,
+    conflicts: str = "all",
+    credit: str = "all",
+    max_rules: int | None = None,
+    max_body: int | None = None,
+    min_support: int = 0,
+    heads: Any = None,
+    smallest: bool = False,
+    engine: str = "auto",
+    time_limit: float | str | None = "auto",
+    rule_limit: int | str | None = "auto",
+    partial: bool = False,
+    random_state: int | None = 0,
+) -> Program:
+    """Learn a logic program that explains one or more columns from the others.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        Raw rows. Column names are taken as text.
+    target : name or list of names
+        The columns that rule heads state.
+    algorithm : {"pride", "gula", "compact"}
+        PRIDE finds enough minimal rules to explain every row, and GULA all of them. "compact"
+        finds a short, approximate program of at most ``max_rules`` rules.
+    weight : name or array-like, optional
+        Row weights, zero or more. Weight 3 is the row written three times.
+    ignore, keep : name or list of names
+        Columns to leave out, and columns to use although they look like ids.
+    discretizer : str, transformer, mapping or Program
+        "auto", "caim", "hash", "uniform", "quantile", "none" or a transformer, for all numeric
+        features or by column. A Program lends its fitted bins, as comparing two programs needs.
+    bins : int or mapping, optional
+        The number of bins, or by column a number or a list of cuts.
+    supervisor : name, optional
+        With several targets, the one that guides supervised cuts.
+    conflicts : {"all", "majority"}
+        Explain every outcome seen in a state, or only its heaviest.
+    credit : {"all", "first"}
+        Count a row in the support and weight of every rule that covers it, or of the first only.
+    max_rules : int, optional
+        The size of a compact program.
+    max_body, min_support : int
+        Keep to rules of at most this many conditions, and at least this many rows.
+    heads : value, list of values or mapping from target to those, optional
+        Learn rules for these outcomes only.
+    smallest : bool
+        With GULA, keep a complete program of the fewest rules, and then the fewest conditions.
+    engine : {"auto", "prolog", "asp", "python"}
+        Where the algorithm runs. The program is the same on each.
+    time_limit, rule_limit : number, None or "auto"
+        Seconds and rules after which to stop with a :class:`LimitError`. "auto" is 60 seconds
+        and 500,000 rules for GULA, and no limit otherwise.
+    partial : bool
+        At a limit, return the rules found so far as a program of kind "partial".
+    random_state : int
+        Seeds the discretizers that need it. PRIDE and GULA use no randomness.
+
+    Examples
+    --------
+    >>> import pandas as pd, lfitx
+    >>> frame = pd.DataFrame({"sky": ["sun", "rain", "rain"], "walk": ["yes", "no", "no"]})
+    >>> [str(rule) for rule in lfitx.learn(frame, "walk").rules]
+    ['walk = no if sky = rain', 'walk = yes if sky = sun']
+    """
+    options = Options(
+        algorithm=algorithm,
+        conflicts=conflicts,
+        credit=credit,
+        max_rules=max_rules,
+        max_body=max_body,
+        min_support=min_support,
+        heads=heads,
+        smallest=smallest,
+        engine=engine,
+        time_limit=time_limit,
+        rule_limit=rule_limit,
+        partial=partial,
+        random_state=random_state,
+    )
+    kept = (*names_of(keep), *_asked_for(discretizer), *_asked_for(bins))
+    table = prepare(frame, target, weight=weight, ignore=ignore, keep=kept)
+    fitting = {"discretizer": discretizer, "bins": bins, "supervisor": supervisor}
+    return learn_exact(table, schema_for(table, **fitting, random_state=random_state), options)
+
+
+def _asked_for(option: object) -> tuple[str, ...]:
+    """A column that the user asks to bin is no id."""
+    if isinstance(option, Model):
+        return option._schema.columns
+    return names_of(option) if isinstance(option, Mapping) else ()

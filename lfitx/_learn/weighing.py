@@ -1,0 +1,82 @@
+"""Turn rule bodies into a program: weigh them, put them in canonical order and give them votes."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lfitx._encode.problem import Problem
+from lfitx._encode.weights import Weights
+from lfitx._engines.induction import Bodies, Coverage, coverage
+from lfitx._model import Kind, Rule, TargetSummary
+from lfitx._model.rule import scaled_votes
+from lfitx._program import Program
+from lfitx._schema import Condition, Schema
+from lfitx._schema.cells import Codes
+
+
+@dataclass(frozen=True)
+class Learned:
+    """The bodies found for one target. ``conditions`` names each of the problem's masks."""
+
+    problem: Problem
+    conditions: Sequence[Condition]
+    outcomes: Codes
+    bodies: Bodies
+    omitted: tuple[int, ...] = ()
+
+
+def build_program(
+    schema: Schema,
+    learned: Sequence[Learned],
+    weights: Weights,
+    *,
+    kind: Kind,
+    engine: str,
+    details: Mapping[str, Any],
+    credit: str = "all",
+) -> Program:
+    """Build the program from what was learned for each of the schema's targets.
+
+    First credit changes only ``support`` and ``weight``, never the order or the votes.
+    """
+    entries: list[tuple[Condition, tuple[Condition, ...], Coverage, Coverage]] = []
+    summaries = []
+    for target, part in zip(schema.targets, learned, strict=True):
+        full = coverage(part.problem, part.bodies, engine)
+        ranked = {
+            code: sorted(
+                zip(part.bodies[code], full[code], strict=True),
+                key=lambda entry: (-entry[1].units, len(entry[0]), entry[0]),
+            )
+            for code in sorted(part.bodies)
+        }
+        credited = {code: [found for _, found in rules] for code, rules in ranked.items()}
+        if credit == "first":
+            ordered = {code: [body for body, _ in rules] for code, rules in ranked.items()}
+            credited = coverage(part.problem, ordered, engine, first_credit=True)
+        for code, rules in ranked.items():
+            head = target.condition(code)
+            entries += [
+                (head, tuple([part.conditions[c] for c in body]), found, own)
+                for (body, found), own in zip(rules, credited[code], strict=True)
+            ]
+        totals = np.zeros(target.size, dtype=np.int64)
+        np.add.at(totals, part.outcomes, weights.units)
+        amounts = tuple(map(weights.amount, totals.tolist()))
+        rows, conflicting = len(part.outcomes), part.problem.conflicting_rows
+        summaries.append(TargetSummary(target.name, rows, conflicting, amounts, part.omitted))
+
+    votes = scaled_votes([(found.units, found.rival_units) for _, _, found, _ in entries])
+    program_rules = tuple(
+        Rule(head, body, own.support, weights.amount(own.units), _confidence(found), vote)
+        for (head, body, found, own), vote in zip(entries, votes, strict=True)
+    )
+    return Program(schema, program_rules, kind, tuple(summaries), json.dumps(details))
+
+
+def _confidence(found: Coverage) -> float | None:
+    matched = found.units + found.rival_units
+    return found.units / matched if matched else None

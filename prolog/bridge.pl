@@ -1,0 +1,87 @@
+:- module(bridge,
+          [ serve/3,                    % +File, +Request, -Reply
+            progress/1                  % +Steps
+          ]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(error), [must_be/2]).
+:- set_prolog_flag(optimise, true).
+
+/** <module> The door through which Python calls the other modules
+
+pyswip cannot return large integers, and it flattens terms to ambiguous text.
+So a request is one ground term, and the reply is one string of JSON. A program
+that uses the modules from Prolog has no need of this one.
+*/
+
+%!  serve(+File:text, +Request:callable, -Reply:string) is det.
+%
+%   Load the module in File and call Request there with one more argument, the
+%   result. Reply is `=` and the result, or `!` and the text of an error.
+%
+%   In Request, `bits(Pieces)` stands for the bitset made of 1,024-bit Pieces,
+%   lowest first; reading one long literal would take quadratic time. A result
+%   must read as JSON once written: integers and lists of them, or a string
+%   that already holds JSON.
+serve(File, Request, Reply) :-
+    catch(answer(File, Request, Reply), Error, failure(Error, Reply)).
+
+answer(File0, Request, Reply) :-
+    atom_string(File, File0),
+    use_module(File, []),
+    module_property(Module, file(File)),
+    unpacked(Request, Goal),
+    (   call(Module:Goal, Result)
+    ->  format(string(Reply), "=~w", [Result])
+    ;   Reply = "!the goal failed"
+    ).
+
+failure(Error, Reply) :-
+    (   Error = error(Formal, _)
+    ->  true
+    ;   Formal = Error
+    ),
+    format(string(Text), "!~W", [Formal, [quoted(true), max_depth(8)]]),
+    string_length(Text, Length),
+    Shown is min(Length, 500),
+    sub_string(Text, 0, Shown, _, Reply).
+
+unpacked(Term0, Term) :-
+    (   atomic(Term0)
+    ->  Term = Term0
+    ;   Term0 = [_|_]
+    ->  maplist(unpacked, Term0, Term)
+    ;   Term0 = bits(Pieces)
+    ->  joined(Pieces, 1024, Term)
+    ;   compound_name_arguments(Term0, Name, Arguments0),
+        maplist(unpacked, Arguments0, Arguments),
+        compound_name_arguments(Term, Name, Arguments)
+    ).
+
+joined(Pieces, Width, Set) :-
+    (   Pieces = [Only]
+    ->  Set = Only
+    ;   paired(Pieces, Width, Pairs),
+        Double is 2 * Width,
+        joined(Pairs, Double, Set)
+    ).
+
+paired(Pieces, Width, Pairs) :-
+    (   Pieces = [Low,High|More]
+    ->  Pair is Low \/ (High << Width),
+        Pairs = [Pair|Rest],
+        paired(More, Width, Rest)
+    ;   Pairs = Pieces
+    ).
+
+%!  progress(+Steps:nonneg) is det.
+%
+%   Tell Python of more steps done. They are saved up and sent 500 at a time.
+progress(Steps) :-
+    must_be(nonneg, Steps),
+    flag(bridge_steps, Saved, Saved + Steps),
+    (   Saved + Steps >= 500
+    ->  flag(bridge_steps, Total, 0),
+        format(user_output, "+~d~n", [Total]),
+        flush_output(user_output)
+    ;   true
+    ).

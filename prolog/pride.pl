@@ -1,0 +1,190 @@
+:- module(pride,
+          [ pride/4,                    % +Attributes, +Positives, +Negatives, -Bodies
+            pride/5                     % +Attributes, +Positives, +Negatives, :Report, -Bodies
+          ]).
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(error), [must_be/2, domain_error/2]).
+:- use_module(bitset, [bitset_intersection/3]).
+:- set_prolog_flag(optimise, true).
+
+:- meta_predicate pride(+, +, +, 1, -).
+
+/** <module> PRIDE: enough minimal rules to explain every positive state
+
+Learns the rule bodies for one head. No body matches a negative state
+(correct), each positive state is matched (complete), and no condition can be
+dropped without matching a negative (minimal). Nor can any body be dropped.
+
+Sets of states are bitsets. An attribute is a list of `Condition-States` pairs,
+one for each of its values, where Condition is any term.
+
+Textbook PRIDE takes an uncovered positive, the seed, and adds its conditions
+in column order until no negative matches. This version differs in three ways.
+
+  - It adds the seed's condition that keeps the most uncovered positives per
+    negative. The order of Attributes only breaks ties.
+  - A partial body serves all the uncovered positives that it matches before
+    it is given up, so that rules share the work of growing.
+  - A last pass drops the bodies that later ones have made needless.
+
+The cost is polynomial: at most one rule per positive state, and for each a
+number of bitset operations that is quadratic in the number of attributes.
+*/
+
+%!  pride(+Attributes:list, +Positives:nonneg, +Negatives:nonneg, -Bodies:list) is det.
+%!  pride(+Attributes:list, +Positives:nonneg, +Negatives:nonneg, :Report, -Bodies:list) is det.
+%
+%   Bodies is a list of lists of conditions. Report is called after each rule
+%   with the number of positives that it newly covers.
+%
+%   @error domain_error(separable_state, N) if positive state N has the same
+%   values as a negative one.
+pride(Attributes, Positives, Negatives, Bodies) :-
+    pride(Attributes, Positives, Negatives, silent, Bodies).
+
+silent(_).
+
+pride(Attributes0, Positives0, Negatives0, Report, Bodies) :-
+    must_be(list(list(pair)), Attributes0),
+    must_be(nonneg, Positives0),
+    must_be(nonneg, Negatives0),
+    window(Positives0, PosWindow, Positives),
+    window(Negatives0, NegWindow, Negatives),
+    maplist(maplist(split(PosWindow, NegWindow)), Attributes0, Attributes),
+    Task = task(PosWindow, Report),
+    cover(Positives, Negatives, [], Attributes, Task, Positives, _, [], Found),
+    needed(Found, Positives, 0, [], Bodies).
+
+%   Positives and negatives are numbered apart, each from its own first state.
+%   When the caller has put each kind together, every bitset becomes narrower.
+window(States, window(Shift, Narrow), Narrow) :-
+    (   States =:= 0
+    ->  Shift = 0
+    ;   Shift is lsb(States)
+    ),
+    Narrow is States >> Shift.
+
+split(window(PosShift, Positives), window(NegShift, Negatives),
+      Condition-States, test(Condition, Pos, Neg)) :-
+    Pos is (States >> PosShift) /\ Positives,
+    Neg is (States >> NegShift) /\ Negatives.
+
+%   cover(+Pos, +Neg, +Body, +Attributes, +Task, +Open0, -Open, +Found0, -Found)
+%
+%   Cover all of Pos with refinements of Body, which matches the uncovered
+%   positives Pos and the negatives Neg. Open is every uncovered positive.
+cover(Pos, Neg, Body, Attributes, Task, Open0, Open, Found0, Found) :-
+    (   Pos =:= 0
+    ->  Open = Open0,
+        Found = Found0
+    ;   Neg =:= 0
+    ->  record(Body, Task, Open0, Open, Rule),
+        Found = [Rule|Found0]
+    ;   Seed is msb(Pos),
+        next_test(Attributes, Seed, Pos, Neg, Task, Test, Others),
+        Test = test(_, TestPos, TestNeg),
+        SubPos is Pos /\ TestPos,
+        SubNeg is Neg /\ TestNeg,
+        cover(SubPos, SubNeg, [Test|Body], Others, Task, Open0, Open1, Found0, Found1),
+        Left is Pos /\ Open1,
+        cover(Left, Neg, Body, Attributes, Task, Open1, Open, Found1, Found)
+    ).
+
+next_test(Attributes, Seed, Pos, Neg, Task, Test, Others) :-
+    Size is popcount(Neg),
+    best_test(Attributes, 0, Seed, Pos, Neg, Size, 0, none, Best),
+    (   Best = Index-Test
+    ->  without(Index, Attributes, Others)
+    ;   Task = task(window(Shift, _), _),
+        State is Seed + Shift,
+        domain_error(separable_state, State)
+    ).
+
+%   Only a test that excludes a negative is a candidate, so growing must end.
+best_test([], _, _, _, _, _, _, Best, Best).
+best_test([Tests|Attributes], Index, Seed, Pos, Neg, Size, Score0, Best0, Best) :-
+    Next is Index + 1,
+    (   seed_test(Tests, Seed, Test),
+        Test = test(_, TestPos, TestNeg),
+        Kept is popcount(Neg /\ TestNeg),
+        Kept < Size,
+        Score is popcount(Pos /\ TestPos) / (Kept + 1.0),
+        Score > Score0
+    ->  best_test(Attributes, Next, Seed, Pos, Neg, Size, Score, Index-Test, Best)
+    ;   best_test(Attributes, Next, Seed, Pos, Neg, Size, Score0, Best0, Best)
+    ).
+
+seed_test([Test0|Tests], Seed, Test) :-
+    Test0 = test(_, Pos, _),
+    (   getbit(Pos, Seed) =:= 1
+    ->  Test = Test0
+    ;   seed_test(Tests, Seed, Test)
+    ).
+
+without(Index, [Item|Items], Rest) :-
+    (   Index =:= 0
+    ->  Rest = Items
+    ;   Rest = [Item|More],
+        Next is Index - 1,
+        without(Next, Items, More)
+    ).
+
+%   A rule remembers the positives that it was the first to cover. They are
+%   few and close together, so they are kept shifted down, which saves memory.
+record(Body0, task(_, Report), Open0, Open, rule(Body, Shift, First)) :-
+    (   Body0 = [Last|Earlier]
+    ->  Last = test(_, _, Neg),         % The last test is needed: it excluded a negative.
+        minimal(Earlier, Neg, Kept),
+        Body = [Last|Kept]
+    ;   Body = []
+    ),
+    positive_sets(Body, Sets),
+    bitset_intersection(Sets, Open0, Fresh),
+    Open is Open0 xor Fresh,
+    Shift is lsb(Fresh),
+    First is Fresh >> Shift,
+    Count is popcount(First),
+    call(Report, Count).
+
+%   Neg holds the negatives that pass the tests kept so far.
+minimal([], _, []).
+minimal([Test|Tests], Neg, Kept) :-
+    (   excluded(Tests, Neg)
+    ->  minimal(Tests, Neg, Kept)
+    ;   Test = test(_, _, TestNeg),
+        Kept = [Test|More],
+        Left is Neg /\ TestNeg,
+        minimal(Tests, Left, More)
+    ).
+
+excluded([], Neg) :-
+    Neg =:= 0.
+excluded([test(_, _, A)|Tests], Neg) :-
+    (   Tests == []
+    ->  Neg /\ A =:= 0
+    ;   Tests = [test(_, _, B)]
+    ->  Neg /\ A /\ B =:= 0
+    ;   Tests = [test(_, _, B), test(_, _, C)|More],
+        Left is Neg /\ A /\ B /\ C,
+        excluded(More, Left)
+    ).
+
+%   Going from the last rule to the first, a rule is needless when the later
+%   rules that stay cover all that it was the first to cover.
+needed([], _, _, Bodies, Bodies).
+needed([rule(Body, Shift, First)|Rules], Positives, Covered0, Bodies0, Bodies) :-
+    (   getbit(Covered0, Shift) =:= 1,
+        (Covered0 >> Shift) /\ First =:= First
+    ->  needed(Rules, Positives, Covered0, Bodies0, Bodies)
+    ;   positive_sets(Body, Sets),
+        bitset_intersection(Sets, Positives, Cover),
+        Covered is Covered0 \/ Cover,
+        maplist(test_condition, Body, Conditions),
+        needed(Rules, Positives, Covered, [Conditions|Bodies0], Bodies)
+    ).
+
+positive_sets([], []).
+positive_sets([test(_, Pos, _)|Tests], [Pos|Sets]) :-
+    positive_sets(Tests, Sets).
+
+test_condition(test(Condition, _, _), Condition).
