@@ -1,0 +1,117 @@
+"""The two levels of a search, from points to a table of scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from fairsample._choice import Preference
+from fairsample._grid import AXES, Grid, Point
+from fairsample._partitions import count_cells
+from fairsample._ratios import Floats, Shares, allot, shares_at
+from fairsample._runner import Runner
+from fairsample._scores import measure, why_undefined
+from fairsample._trials import HeldOut, Outcome, Trial
+
+N_CENTRES = 5
+INFEASIBLE = "a group would need a favorable rate outside 0 to 1"
+
+_SCORES = ["mcc", "di", "ratio", "di_favorable", "di_unfavorable", "mcc_loss", "di_loss"]
+_LEVEL0_SCORES = {f"level0_{name}": name for name in ("mcc", "di", "ratio", "mcc_loss", "di_loss")}
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Tries points and scores them. A row of the result is a point with a decision rule."""
+
+    runner: Runner
+    grid: Grid
+    size: str
+    di_favorable: bool
+
+    def search(self, preference: Preference) -> pd.DataFrame:
+        coarse = self._try(self.grid.coarse(), level=0)
+        own_scores = coarse[list(_LEVEL0_SCORES)].rename(columns=_LEVEL0_SCORES)
+        ranked = coarse.loc[preference.rank(own_scores), list(AXES)].drop_duplicates()
+        centres = (ranked.head(N_CENTRES).to_numpy() * 100).round().astype(int).tolist()
+        points = self.grid.around(map(tuple, centres))
+        tables = [coarse, self._try(points, level=1)] if points else [coarse]
+        return pd.concat(tables, ignore_index=True)
+
+    def _try(self, points: Sequence[Point], level: int) -> pd.DataFrame:
+        orders = self.runner.bench.orders
+        counts = tuple(len(rows) for rows in orders[0])
+        coordinates = np.array(points) / 100
+        wanted = allot(counts, shares_at(counts, coordinates), size=self.size, ends=self.grid.ends)
+        trials = {
+            index: [Trial(tuple(sample), draw) for draw in range(len(orders))]
+            for index, sample in enumerate(wanted.tolist())
+            if sum(sample)
+        }
+        self.runner.run((trial for draws in trials.values() for trial in draws), level)
+
+        status, reasons = ["infeasible"] * len(points), [INFEASIBLE] * len(points)
+        fitted: dict[int, list[Outcome]] = {}
+        for index, draws in trials.items():
+            outcomes = [self.runner.outcomes[trial] for trial in draws]
+            if errors := [outcome for outcome in outcomes if isinstance(outcome, str)]:
+                status[index], reasons[index] = "failed", errors[0]
+            else:
+                fitted[index] = [outcome for outcome in outcomes if isinstance(outcome, Outcome)]
+
+        table = pd.DataFrame(coordinates, columns=list(AXES))
+        table.insert(0, "level", level)
+        table[["size", *Shares._fields]] = np.column_stack([wanted.sum(axis=1), wanted])
+        scores = self._score(fitted, level)
+        table = table.assign(status=status, reason=reasons).join(scores)
+        was_fitted = table.index.isin(fitted)
+        undefined = why_undefined(table["mcc"], table["di"])
+        table["status"] = np.where(
+            was_fitted, np.where(undefined == "", "ok", "undefined"), table["status"]
+        )
+        table["reason"] = np.where(was_fitted, undefined, table["reason"])
+        return table.reset_index(drop=True)
+
+    def _score(self, fitted: dict[int, list[Outcome]], level: int) -> pd.DataFrame:
+        """Give a row of scores for each decision rule worth keeping, indexed by its point."""
+        names = ["threshold", *_SCORES, "mcc_sd", "di_sd", *_LEVEL0_SCORES]
+        if not fitted:
+            return pd.DataFrame(columns=names, index=pd.Index([], dtype=int), dtype=float)
+        bench = self.runner.bench
+        scores = self._average([[o.level1 for o in row] for row in fitted.values()], bench.level1)
+        # The first draw becomes the final model, so its thresholds are the ones to show.
+        scores["threshold"] = np.array([[np.nan, *row[0].thresholds] for row in fitted.values()])
+        keep = np.ones(scores["mcc"].shape, dtype=bool)
+        if level == 0 or len(bench.quantiles):
+            own = self._average([[o.level0 for o in row] for row in fitted.values()], bench.level0)
+            keep = _best_thresholds(own["mcc_loss"], own["di_loss"])
+            scores |= {column: own[name] for column, name in _LEVEL0_SCORES.items()}
+        index = np.array(list(fitted)).repeat(keep.sum(axis=1))
+        kept = {name: values[keep] for name, values in scores.items()}
+        return pd.DataFrame(kept, index=index).reindex(columns=names)
+
+    def _average(self, favored: Sequence[object], rows: HeldOut) -> dict[str, Floats]:
+        """Average over draws. The axes of ``favored`` are point, draw, rule and cell."""
+        scores = measure(favored, count_cells(rows.cells), di_favorable=self.di_favorable)
+        # Losses are taken before the mean, or draws with DI 0.5 and 1.5 would pass for parity.
+        scores["mcc_loss"], scores["di_loss"] = abs(1 - scores["mcc"]), abs(1 - scores["di"])
+        means = {name: scores[name].mean(axis=1) for name in _SCORES}
+        if scores["mcc"].shape[1] > 1:
+            means |= {f"{name}_sd": scores[name].std(axis=1, ddof=1) for name in ("mcc", "di")}
+        return means
+
+
+def _best_thresholds(mcc_loss: Floats, di_loss: Floats) -> NDArray[np.bool_]:
+    """Mark, per point, the model's own rule and each threshold that no other rule of it beats.
+
+    This does not depend on c1 and c2, so choosing again needs no new search.
+    """
+    order = np.lexsort([di_loss, mcc_loss], axis=1)
+    losses = np.take_along_axis(np.where(np.isnan(mcc_loss), np.nan, di_loss), order, axis=1)
+    before = np.fmin.accumulate(np.insert(losses, 0, np.inf, axis=1), axis=1)[:, :-1]
+    keep = np.empty(order.shape, dtype=bool)
+    np.put_along_axis(keep, order, losses < before, axis=1)
+    keep[:, 0] = True
+    return keep

@@ -1,0 +1,39 @@
+"""Draw the Pareto front."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_BLUE, _ORANGE, _GREY = "#0b6fa4", "#d55e00", "#b4bac1"
+
+
+def plot_front(results: pd.DataFrame, front: pd.DataFrame, winner: int, ax: "Axes") -> None:
+    """Plot the points by their two losses, and frame the view on the front."""
+    losses = ["mcc_loss", "di_loss"]
+    chosen = results.loc[[winner], losses]
+    shown = pd.concat([front[losses], chosen])
+    low, high = shown.min(), shown.max()
+    margin = (high - low).clip(lower=0.05)
+    low, high = low - 0.06 * margin, high + 0.4 * margin
+    scored = results[losses].dropna().drop_duplicates()
+    inside = scored[(scored <= high).all(axis=1)]
+    beyond = (
+        f" ({len(scored) - len(inside):,} more lie outside)" if len(inside) < len(scored) else ""
+    )
+
+    # Thousands of dots would swell a vector file, so they are drawn as one picture.
+    ax.plot(*inside.T.to_numpy(), ".", ms=3, c=_GREY, rasterized=True, label=f"Tried{beyond}")
+    convex, hollow = front.loc[front["convex"], losses], front.loc[~front["convex"], losses]
+    if len(hollow):
+        ax.plot(*hollow.T.to_numpy(), "o", ms=5, c=_BLUE, mfc="white", label="Pareto front")
+    ax.plot(*convex.T.to_numpy(), "o-", ms=5, c=_BLUE, label="Convex part of the front")
+    ax.plot(*chosen.T.to_numpy(), "*", ms=16, c=_ORANGE, mec="white", label="Winner")
+    ax.set_xlim(low["mcc_loss"], high["mcc_loss"])
+    ax.set_ylim(low["di_loss"], high["di_loss"])
+    ax.set_xlabel("Performance loss, |1 − MCC|")
+    ax.set_ylabel("Fairness loss, |1 − DI|")
+    ax.set_title("Scores on the rows of level 1; lower left is better", fontsize="medium")
+    ax.legend(loc="upper right", fontsize="small")

@@ -1,0 +1,70 @@
+"""Run each distinct trial once, on joblib's workers, with progress and a checkpoint."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from joblib import Parallel, delayed
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from fairsample._checkpoint import Checkpoint
+from fairsample._trials import Bench, Outcome, Trial, run_batch
+
+Advance = Callable[[int], None]
+Display = Callable[[str, int], AbstractContextManager[Advance]]
+
+# A batch spreads the cost of reaching a worker, and is also the most that an interruption loses.
+_LARGEST_BATCH = 32
+_FEWEST_BATCHES = 32
+
+
+@dataclass
+class Runner:
+    """Holds the outcome of every trial so far, or the text of its error."""
+
+    bench: Bench
+    n_jobs: int | None
+    progress: bool | Display
+    checkpoint: Checkpoint | None
+    outcomes: dict[Trial, Outcome | str] = field(default_factory=dict)
+
+    def run(self, trials: Iterable[Trial], level: int) -> None:
+        distinct = list(dict.fromkeys(trials))
+        if self.checkpoint:
+            self.outcomes.update(self.checkpoint.recall(distinct))
+        todo = [trial for trial in distinct if trial not in self.outcomes]
+        if not todo:
+            return
+        size = min(_LARGEST_BATCH, 1 + len(todo) // _FEWEST_BATCHES)
+        tasks = (
+            delayed(run_batch)(self.bench, todo[start : start + size], level == 0)
+            for start in range(0, len(todo), size)
+        )
+        parallel = Parallel(n_jobs=self.n_jobs, return_as="generator_unordered", batch_size=1)
+        with self._display(f"Level {level}", len(distinct)) as advance:
+            advance(len(distinct) - len(todo))
+            with closing(parallel(tasks)) as batches:
+                for results in batches:
+                    self.outcomes.update(results)
+                    if self.checkpoint:
+                        self.checkpoint.add(results)
+                    advance(len(results))
+
+    def _display(self, label: str, total: int) -> AbstractContextManager[Advance]:
+        if callable(self.progress):
+            return self.progress(label, total)
+        return _progress_bar(label, total, wanted=self.progress)
+
+
+@contextmanager
+def _progress_bar(label: str, total: int, *, wanted: Any) -> Iterator[Advance]:
+    console = Console(stderr=True)
+    if not (wanted and (console.is_terminal or console.is_jupyter)):
+        yield lambda steps: None
+        return
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda steps: bar.advance(task, steps)

@@ -1,0 +1,209 @@
+"""Fit a model on one sample and count what it predicts on held-out rows. Workers run this."""
+
+import sys
+import threading
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, logit
+from sklearn import clone, config_context
+from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import ThreadpoolController
+
+from fairsample._partitions import N_CELLS, n_rows, nested_sample, take
+from fairsample._ratios import Counts, Floats, Integers
+
+# Thresholds are tried by the share of rows that they give the rarer label. These are the
+# distances, in log odds, from that label's real share.
+_THRESHOLD_OFFSETS = np.linspace(-1.5, 4, 23)
+
+
+class Trial(NamedTuple):
+    """A sample: the rows it takes of each partition, and the draw that orders them."""
+
+    counts: Counts
+    draw: int
+
+
+class Outcome(NamedTuple):
+    """Favorable predictions per cell: a row for the model's own rule, then one per threshold.
+
+    ``level0`` is None where those rows were not needed.
+    """
+
+    level0: Integers | None
+    level1: Integers
+    thresholds: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Rows that score models, and the cell of each."""
+
+    X: Any
+    cells: Integers
+
+    def features(self) -> Any:
+        """Hand out the rows so that a step working in place cannot spoil them for the next."""
+        if not isinstance(self.X, np.ndarray):
+            return self.X.copy() if hasattr(self.X, "copy") else self.X
+        view = np.asarray(self.X).view()
+        view.flags.writeable = False
+        return view
+
+    def favored(self, model: Any, favorable: Any) -> Integers:
+        """Count the model's favorable predictions in each cell."""
+        is_favored = np.ravel(model.predict(self.features())) == favorable
+        return np.bincount(self.cells[is_favored], minlength=N_CELLS)
+
+    def favored_above(self, scores: Floats, thresholds: Floats) -> Integers:
+        """Count the rows of each cell whose score reaches each of the ascending thresholds."""
+        passed = np.searchsorted(thresholds, scores, side="right")
+        table = np.bincount(
+            passed * N_CELLS + self.cells, minlength=(len(thresholds) + 1) * N_CELLS
+        )
+        return table.reshape(-1, N_CELLS)[::-1].cumsum(axis=0)[::-1][1:]
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The training rows. Every fit goes through here, and no other rows are within its reach."""
+
+    X: Any
+    y: NDArray[Any]
+    fit_params: Mapping[str, Any]
+
+    def subset(self, rows: Integers) -> "Training":
+        """Select rows. A fit parameter with one entry per row follows them."""
+        params = {
+            name: take(value, rows) if n_rows(value) == len(self.y) else value
+            for name, value in self.fit_params.items()
+        }
+        return Training(take(self.X, rows), self.y[rows], params)
+
+    def fit(self, estimator: Any, rows: Integers) -> Any:
+        sample = self.subset(rows)
+        model = clone(estimator)
+        model.fit(sample.X, sample.y, **sample.fit_params)
+        return model
+
+
+@dataclass(frozen=True, eq=False)
+class Bench:
+    """All that a worker needs. The final test rows are not in it."""
+
+    estimator: Any
+    training: Training
+    orders: Sequence[Sequence[Integers]]
+    level0: HeldOut
+    level1: HeldOut
+    favorable: Any
+    quantiles: Floats
+    config: Mapping[str, Any]
+
+    def __sizeof__(self) -> int:
+        # joblib sends an argument to a Dask cluster once, not with each task, if it looks large.
+        return 1024 + self.training.y.nbytes
+
+    def run(self, trial: Trial, on_level0: bool) -> Outcome:
+        rows = nested_sample(self.orders[trial.draw], trial.counts)
+        model = self.training.fit(self.estimator, rows)
+        level1 = self.level1.favored(model, self.favorable)[None]
+        if not on_level0 and not len(self.quantiles):
+            return Outcome(None, level1, np.empty(0))
+        level0 = self.level0.favored(model, self.favorable)[None]
+        if not len(self.quantiles):
+            return Outcome(level0, level1, np.empty(0))
+        scores0, scores1 = (self._scores(model, rows) for rows in (self.level0, self.level1))
+        thresholds = np.quantile(scores0, self.quantiles, method="higher")
+        return Outcome(
+            np.vstack([level0, self.level0.favored_above(scores0, thresholds)]),
+            np.vstack([level1, self.level1.favored_above(scores1, thresholds)]),
+            thresholds,
+        )
+
+    def _scores(self, model: Any, rows: HeldOut) -> Floats:
+        """Score the favorable label as ``FixedThresholdClassifier`` will."""
+        position = list(model.classes_).index(self.favorable)
+        if hasattr(model, "predict_proba"):
+            scores = model.predict_proba(rows.features())[:, position]
+        else:
+            scores = model.decision_function(rows.features()) * (1 if position else -1)
+        if not np.isfinite(scores).all():
+            raise ValueError("The model gave scores that are not finite.")
+        return np.asarray(scores, dtype=np.float64)
+
+
+def threshold_quantiles(unfavorable_share: float) -> Floats:
+    """Give the quantiles of a model's scores at which thresholds are tried, ascending."""
+    offsets = _THRESHOLD_OFFSETS if unfavorable_share <= 0.5 else -_THRESHOLD_OFFSETS[::-1]
+    return expit(logit(unfavorable_share) + offsets)
+
+
+def run_batch(
+    bench: Bench, trials: Sequence[Trial], on_level0: bool
+) -> list[tuple[Trial, Outcome | str]]:
+    """Run some trials. One that fails gives the text of its error."""
+    results: list[tuple[Trial, Outcome | str]] = []
+    with one_thread(), _without_repeated_warnings(), config_context(**bench.config):
+        for trial in trials:
+            try:
+                results.append((trial, bench.run(trial, on_level0)))
+            except Exception as error:
+                results.append((trial, describe_error(error)))
+    return results
+
+
+def describe_error(error: Exception) -> str:
+    """Put an estimator's error on one line."""
+    return " ".join(f"{type(error).__name__}: {error}".split())[:500]
+
+
+class _SharedSetting:
+    """A setting of the whole process, held for as long as any thread is inside it."""
+
+    def __init__(self, enter: Any) -> None:
+        self._enter = enter
+        self._lock = threading.Lock()
+        self._stack = ExitStack()
+        self._users = 0
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._users:
+                self._stack.enter_context(self._enter())
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._stack.close()
+
+
+@contextmanager
+def _ignoring_numeric_warnings() -> Iterator[None]:
+    with warnings.catch_warnings():
+        for category in (ConvergenceWarning, RuntimeWarning, FutureWarning, DeprecationWarning):
+            warnings.simplefilter("ignore", category)
+        yield
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules_loaded: int) -> ThreadpoolController:
+    """Find the libraries that use threads. That is slow, and only an import can add one."""
+    return ThreadpoolController()
+
+
+# A sum split over threads rounds differently, and the result must not depend on n_jobs.
+one_thread = _SharedSetting(lambda: _thread_pools(len(sys.modules)).limit(limits=1))
+# Thousands of fits would repeat each warning. The baseline and the winner still give theirs.
+_without_repeated_warnings = _SharedSetting(_ignoring_numeric_warnings)

@@ -1,0 +1,40 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import joblib
+import pytest
+from fairsample_tests.helpers import assert_same_search, fitted
+from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_info
+
+OPTIONS = {"n_draws": 2, "tune_threshold": True, "size": "largest", "fixed": ["alpha"], "radius": 0}
+
+
+def unseeded_forest():
+    return make_pipeline(ExtraTreesClassifier(n_estimators=2, max_depth=4))
+
+
+@pytest.fixture(scope="module")
+def alone():
+    return fitted(unseeded_forest(), **OPTIONS)
+
+
+def test_two_workers_give_the_result_of_one_even_for_an_unseeded_estimator(alone):
+    assert_same_search(fitted(unseeded_forest(), n_jobs=2, **OPTIONS), alone)
+
+
+def test_searches_in_four_threads_are_isolated_and_restore_the_thread_pools():
+    before = threadpool_info()
+    with ThreadPoolExecutor(4) as pool:
+        searches = list(pool.map(lambda seed: fitted(random_state=seed), range(4)))
+    assert threadpool_info() == before
+    for seed, search in enumerate(searches):
+        assert_same_search(search, fitted(random_state=seed))
+
+
+def test_a_dask_cluster_does_the_fits_and_gives_the_local_result(alone, cluster):
+    with cluster.get_client() as client, joblib.parallel_config(backend="dask"):
+        assert_same_search(fitted(unseeded_forest(), **OPTIONS), alone)
+        executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
+        assert sum(executed.values()) >= 18
+        assert_same_search(fitted(), fitted(n_jobs=1))
