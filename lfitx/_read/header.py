@@ -43,8 +43,12 @@ class Evidence:
 
     @property
     def surely_data(self) -> bool:
+        if self.for_data <= self.for_names:
+            return False
+        if self.repeats:
+            return self.for_data > 1  # One column named after one of its values proves little.
         # Numbers alone do not outvote a clear name: columns may be named after wavelengths.
-        return self.for_data > self.for_names and (self.repeats > 0 or not self.for_names)
+        return not self.words_over_numbers and self.chance > 0.05
 
 
 def weigh(row: Sequence[str], below: Sequence[Sequence[str]]) -> Evidence:

@@ -18,7 +18,9 @@ from lfitx._schema.cells import MISSING_NUMBER_TEXT
 _SAMPLE_ROWS = 300
 _MOST_TITLE_ROWS = 50
 _RULE = re.compile(r"(?=.*---)[-:+| ]+")
-_TOTAL = re.compile(r"(grand )?(totals?|totale|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"((?P<total>(grand )?total[se]?|sum|summe|gesamt)|average|mean):?", re.IGNORECASE
+)
 
 
 def find_table(rows: Iterator[Row], options: Options, account: Account) -> Grid:
@@ -43,7 +45,7 @@ def find_table(rows: Iterator[Row], options: Options, account: Account) -> Grid:
     if has_header:
         _refuse_second_header(head, titles, set(options.types))
     body = _body(chain(head, rows), titles, header, account)
-    columns, lines = gather(_without_totals(body, account), len(titles))
+    columns, lines = gather(_without_totals(body, head[:-1], account), len(titles))
     kept = [
         (title or f"column_{index}", cells)
         for index, (title, cells) in enumerate(zip(titles, columns, strict=True), 1)
@@ -63,7 +65,7 @@ def _without_blanks(rows: Iterable[Row], account: Account) -> Iterator[Row]:
         if cells and (cells[0].strip() or _filled(cells)):
             yield row
         else:
-            bare += len(cells) > 1
+            bare += bool(cells)
     if bare:
         account.facts.append(f"rows of empty cells skipped: {bare:,}")
 
@@ -214,7 +216,7 @@ def _ragged(row: Row, width: int) -> InputError:
     )
 
 
-def _without_totals(rows: Iterator[Row], account: Account) -> Iterator[Row]:
+def _without_totals(rows: Iterator[Row], sample: list[Row], account: Account) -> Iterator[Row]:
     """Hold back the last row, to see whether it is a spreadsheet's footer."""
     last = next(rows, None)
     if last is None:
@@ -225,8 +227,9 @@ def _without_totals(rows: Iterator[Row], account: Account) -> Iterator[Row]:
         before, last = last, row
     label, *figures = map(tidy, _filled(last[1]) or [""])
     shown = f"The last row (line {last[0]:,}, {listing([label])})"
-    if _TOTAL.fullmatch(label) and label not in map(tidy, before[1]):
-        if all(map(looks_numeric, figures)):
+    summary = _SUMMARY.fullmatch(label)
+    if summary and not any(label in map(tidy, row) for row in _cells(sample)):
+        if summary["total"] and all(map(looks_numeric, figures)):
             account.doubts.append(f"{shown} was taken for totals and left out.")
             return
         if len(figures) + 1 < len(_filled(before[1])):

@@ -202,3 +202,13 @@ def test_the_account_names_each_kind_and_stays_short(read, caplog):
     read(pd.DataFrame([range(500)] * 3).add_prefix("c").to_csv(index=False))
     assert "and 470 more" in caplog.text
     assert len(caplog.text) < 600
+
+
+@pytest.mark.parametrize("last", ["Total", "average"])
+def test_a_category_in_the_last_row_is_not_taken_for_totals(read, last):
+    assert len(read(f"loss,cost\nTotal,9\nPartial,3\nPartial,4\n{last},8\n")) == 4
+
+
+def test_a_doubtful_header_is_announced(read):
+    with pytest.warns(LfitxWarning, match="taken for the header"):
+        assert len(read("400.5,401.2,kind\n" + "0.1,0.2,a\n0.3,0.4,b\n" * 20)) == 40
