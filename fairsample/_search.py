@@ -229,7 +229,7 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     def summary(self) -> str:
         """Describe the winner beside the baseline on the final split, as plain text."""
         check_is_fitted(self)
-        return _summary.summarize(self)
+        return "\n".join([*_summary.result_lines(self), *self.notes_])
 
     def plot_front(self, *, ax: "Axes | None" = None) -> "Axes":
         """Plot the points tried, the Pareto front, its convex part and the winner."""

@@ -58,12 +58,18 @@ def describe_point(row: pd.Series) -> str:
     return text if pd.isna(row["threshold"]) else f"{text}, threshold={row['threshold']:.4g}"
 
 
-def summarize(search: Any) -> str:
-    """Lay out a fitted search as plain text."""
-    points = search.results_.drop_duplicates(list(AXES))["status"].value_counts()
-    winner = search.results_.loc[search.best_index_]
-    scores = search.test_scores_
-    label = repr(search.di_label_)
+def tally_points(results: pd.DataFrame) -> str:
+    """Count the points tried, and those that could not be scored."""
+    status = results.drop_duplicates(list(AXES))["status"]
+    skipped = [
+        f"{(status == kind).sum():,} {kind}" for kind in ("infeasible", "failed", "undefined")
+    ]
+    return f"Tried {len(status):,} points: {', '.join(skipped)}."
+
+
+def score_table(search: Any) -> list[list[str]]:
+    """Give a line for each final score: its name, the baseline's and the balanced model's."""
+    scores, label = search.test_scores_, repr(search.di_label_)
     names = {
         "mcc": "MCC",
         "di": f"DI, counting {label}",
@@ -76,24 +82,28 @@ def summarize(search: Any) -> str:
     }
     if not scores.loc["balanced", "missing_rows"]:
         del names["missing_rate"]
-    rows = [["", *scores.index]] + [
+    return [
         [title, *(_interval(model, name) for _, model in scores.iterrows())]
         for name, title in names.items()
     ]
+
+
+def result_lines(search: Any) -> list[str]:
+    """Lay out the winner and the final scores as plain text."""
+    winner = search.results_.loc[search.best_index_]
+    rows = [["", *search.test_scores_.index], *score_table(search)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        f"Tried {points.sum():,} points: {points.get('infeasible', 0):,} infeasible, "
-        f"{points.get('failed', 0):,} failed, {points.get('undefined', 0):,} undefined.",
+    reasons = search.test_scores_["reason"]
+    return [
+        tally_points(search.results_),
         f"Winner: {describe_point(winner)}, fitted on {winner['size']:,} of "
         f"{len(search.splits_['train']):,} training rows.",
         f"Where it was chosen: MCC {winner['mcc']:.3f}, DI {winner['di']:.3f}.",
         f"On the final {len(search.splits_['test']):,} rows, which the search never saw "
         "(95% intervals):",
         *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
-        *(f"Undefined for {name}: {why}." for name, why in scores["reason"].items() if why),
-        *search.notes_,
+        *(f"Undefined for {name}: {why}." for name, why in reasons.items() if why),
     ]
-    return "\n".join(lines)
 
 
 def _interval(scores: pd.Series, name: str) -> str:

@@ -1,0 +1,1 @@
+"""Run fairsample on a raw table, and explain what the new balance changed."""
