@@ -1,18 +1,24 @@
 :- module(jobs,
           [ version_job/1,              % -Version
-            pride_job/4,                % +Attributes, +Heads, :Report, -Bodies
+            pride_job/5,                % +Attributes, +Heads, +Limit, :Report, -Result
+            gula_job/6,                 % +Attributes, +Negatives, +Options, +Limits, :Report, -Result
             coverage_job/5              % +Credit, +Conditions, +Rows, +Heads, -Totals
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(coverage, [coverage/6]).
-:- use_module(pride, [pride/5]).
+:- autoload(gula, [gula_body/4]).
+:- autoload(pride, [pride/5]).
+:- set_prolog_flag(optimise, true).
 
-:- meta_predicate pride_job(+, +, 1, -).
+:- meta_predicate
+    pride_job(+, +, +, 1, -),
+    gula_job(+, +, +, +, 1, -).
 
-/** <module> The requests that Python sends while it learns with PRIDE
+/** <module> The requests that Python sends while it learns
 
-Each runs one algorithm for all the heads of a target, so that the table
-crosses the bridge once.
+They add limits to the algorithms, and shape results as lists of integers.
+Times are in microseconds. A result starts with its status: 0 if the work is
+whole, 1 if time ran out and 2 if there were too many rules.
 */
 
 %!  version_job(-Version:integer) is det.
@@ -21,14 +27,69 @@ crosses the bridge once.
 version_job(Version) :-
     current_prolog_flag(version, Version).
 
-%!  pride_job(+Attributes, +Heads:list(pair), :Report, -Bodies:list) is det.
+%!  pride_job(+Attributes, +Heads:list(pair), +Limit:nonneg, :Report, -Result:list) is det.
 %
-%   Run pride/5 for each `Positives-Negatives` in Heads.
-pride_job(Attributes, Heads, Report, Bodies) :-
-    maplist(pride_head(Attributes, Report), Heads, Bodies).
+%   Result is `[Status, Bodies]`, from pride/5 for each `Positives-Negatives`
+%   in Heads. The table thus crosses the bridge once.
+pride_job(Attributes, Heads, Limit, Report, [Status, Bodies]) :-
+    deadline(Limit, Deadline),
+    Clock = clock(Deadline, 0),
+    maplist(pride_head(Attributes, in_time(Clock, Report)), Heads, Bodies),
+    arg(2, Clock, Status).
 
 pride_head(Attributes, Report, Positives-Negatives, Bodies) :-
     pride(Attributes, Positives, Negatives, Report, Bodies).
+
+in_time(Clock, Report, Steps) :-
+    call(Report, Steps),
+    (   overdue(Clock)
+    ->  nb_setarg(2, Clock, 1),
+        fail
+    ;   true
+    ).
+
+%!  gula_job(+Attributes, +Negatives, +Options, +Limits, :Report, -Result:list) is det.
+%
+%   Result is `[Status, Bodies]`, from gula_body/4. Limits is
+%   `limits(Time, Reserve, Rules)`. Each rule found brings the deadline forward
+%   by Reserve, the time that the caller will need to finish it.
+gula_job(Attributes, Negatives, Options, limits(Time, Reserve, Most), Report, [Status, Bodies]) :-
+    deadline(Time, Deadline),
+    Clock = clock(Deadline, 0, 0),
+    findall(Body,
+            catch(( gula_body(Attributes, Negatives, [watch(on_time(Clock))|Options], Body),
+                    counted(Clock, Reserve, Most),
+                    call(Report, 1)
+                  ),
+                  stopped(Why),
+                  ( nb_setarg(2, Clock, Why), fail )),
+            Bodies),
+    arg(2, Clock, Status).
+
+on_time(Clock) :-
+    (   overdue(Clock)
+    ->  throw(stopped(1))
+    ;   true
+    ).
+
+counted(Clock, Reserve, Most) :-
+    Clock = clock(Deadline0, _, Count0),
+    (   Count0 >= Most
+    ->  throw(stopped(2))
+    ;   Count is Count0 + 1,
+        Deadline is Deadline0 - Reserve / 1.0e6,
+        nb_setarg(3, Clock, Count),
+        nb_setarg(1, Clock, Deadline)
+    ).
+
+deadline(Limit, Deadline) :-
+    get_time(Now),
+    Deadline is Now + Limit / 1.0e6.
+
+overdue(Clock) :-
+    arg(1, Clock, Deadline),
+    get_time(Now),
+    Now > Deadline.
 
 %!  coverage_job(+Credit, +Conditions, +Rows, +Heads:list(pair), -Totals:list) is det.
 %

@@ -35,7 +35,8 @@ number of bitset operations that is quadratic in the number of attributes.
 %!  pride(+Attributes:list, +Positives:nonneg, +Negatives:nonneg, :Report, -Bodies:list) is det.
 %
 %   Bodies is a list of lists of conditions. Report is called after each rule
-%   with the number of positives that it newly covers.
+%   with the number of positives that it newly covers. If it fails, learning
+%   stops, and Bodies holds the rules so far.
 %
 %   @error domain_error(separable_state, N) if positive state N has the same
 %   values as a negative one.
@@ -140,11 +141,13 @@ record(Body0, task(_, Report), Open0, Open, rule(Body, Shift, First)) :-
     ),
     positive_sets(Body, Sets),
     bitset_intersection(Sets, Open0, Fresh),
-    Open is Open0 xor Fresh,
     Shift is lsb(Fresh),
     First is Fresh >> Shift,
     Count is popcount(First),
-    call(Report, Count).
+    (   call(Report, Count)
+    ->  Open is Open0 xor Fresh
+    ;   Open = 0
+    ).
 
 %   Neg holds the negatives that pass the tests kept so far.
 minimal([], _, []).

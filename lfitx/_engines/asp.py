@@ -5,8 +5,11 @@ so callers keep every number and every sum below 2**31. Grounding cannot be inte
 also bound the instance first.
 """
 
+import math
+import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,31 +48,46 @@ def solve(
     """
     import clingo
 
-    deadline = None if timeout is None else time.monotonic() + timeout
+    deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+    control = clingo.Control(["--warn=none", *arguments])
+    text = "".join(map(_fact_text, facts))
     last: list[Sequence[clingo.Symbol]] = []
+    stopped = threading.Event()
 
-    def keep(model: clingo.Model) -> None:
-        last[:] = [model.symbols(shown=True)]
+    def found(model: clingo.Model) -> bool:
+        if on_model is None:
+            last[:] = [model.symbols(shown=True)]
+        elif not stopped.is_set() and on_model(model) is False:
+            stopped.set()
+        return not stopped.is_set()
 
-    try:
-        control = clingo.Control(["--warn=none", *arguments])
+    def work() -> bool:
         for name in encodings:
             control.load(str(source_folder("asp") / f"{name}.lp"))
-        control.add("".join(map(_fact_text, facts)))
+        control.add(text)
         control.ground([("base", [])])
-        # A blocking solve would hold Ctrl-C until it ends, and then end Python. Leaving the
-        # handle's block cancels the search.
-        with control.solve(on_model=on_model or keep, async_=True) as handle:
-            while not handle.wait(_POLL_SECONDS):
-                if deadline is not None and time.monotonic() >= deadline:
-                    handle.cancel()
-            result = handle.get()
+        return not stopped.is_set() and bool(control.solve(on_model=found).exhausted)
+
+    # On this thread, clingo would hold Ctrl-C until it ends and then end Python. On another,
+    # solving is interrupted at once, and grounding, which cannot be, runs out unwatched.
+    pool = ThreadPoolExecutor(1, thread_name_prefix="lfitx-clingo")
+    job = pool.submit(work)
+    try:
+        while not wait([job], _POLL_SECONDS).done and time.monotonic() < deadline:
+            pass
+        finished = job.done() and job.result()
     except RuntimeError as error:
         raise EngineError(f"clingo failed on {', '.join(encodings)}: {error}") from error
+    finally:
+        stopped.set()
+        if not job.done():
+            control.interrupt()
+            wait([job], _POLL_SECONDS)
+        pool.shutdown(wait=False)
     atoms: list[Fact] | None = None
     if last:
         atoms = sorted((atom.name, *(a.number for a in atom.arguments)) for atom in last[0])
-    return Solution(atoms, bool(result.exhausted))
+    return Solution(atoms, finished)
 
 
 def _fact_text(fact: Fact) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lfitx._encode.problem import Body, Problem
 from lfitx._engines import mirror, swipl
+from lfitx._engines.budget import LIMIT_OF_STATUS, Budget, microseconds
 from lfitx._engines.terms import Bits, Term, pair
 from lfitx._progress import track
 
@@ -20,20 +21,29 @@ class Coverage(NamedTuple):
     rival_units: int
 
 
-def pride(problem: Problem, engine: str) -> Bodies:
-    """Give each head's bodies."""
+def pride(problem: Problem, engine: str, budget: Budget | None = None) -> Bodies:
+    """Give each head's bodies: all of them, or those found within the budget's time."""
+    budget = budget or Budget()
     found: list[list[list[int]]]
     with track("Learning rules", sum(h.positives.bit_count() for h in problem.heads)) as advance:
         if engine == "prolog":
             heads = [pair(Bits(head.positives), Bits(head.negatives)) for head in problem.heads]
-            found = swipl.call(
-                "jobs", "pride_job", attribute_terms(problem), heads, swipl.REPORT, advance=advance
+            arguments = (attribute_terms(problem), heads, microseconds(budget.seconds_left))
+            status, found = swipl.call(
+                "jobs", "pride_job", *arguments, swipl.REPORT, advance=advance
             )
+            budget.passed = budget.passed or LIMIT_OF_STATUS[status]
         else:
+
+            def in_time(steps: int) -> bool:
+                advance(steps)
+                if budget.seconds_left == 0:
+                    budget.passed = "time"
+                return budget.passed != "time"
+
             attributes = [[(c, problem.masks[c]) for c in group] for group in problem.attributes]
             found = [
-                mirror.pride(attributes, head.positives, head.negatives, advance)
-                for head in problem.heads
+                mirror.pride(attributes, h.positives, h.negatives, in_time) for h in problem.heads
             ]
     return {
         head.code: [tuple(sorted(body)) for body in bodies]

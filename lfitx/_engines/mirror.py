@@ -16,7 +16,7 @@ def pride(
     attributes: Sequence[Sequence[tuple[int, int]]],
     positives: int,
     negatives: int,
-    report: Callable[[int], None],
+    report: Callable[[int], bool],
 ) -> list[list[int]]:
     """Give the bodies for one head."""
     pos_shift, neg_shift = _lowest(positives), _lowest(negatives)
@@ -40,10 +40,9 @@ def pride(
         if pos:
             body = _minimal(body)
             fresh = intersection((test[1] for test in body), uncovered)
-            uncovered ^= fresh
             shift = _lowest(fresh)
             found.append((body, shift, fresh >> shift))
-            report(fresh.bit_count())
+            uncovered = uncovered ^ fresh if report(fresh.bit_count()) else 0
 
     bodies = []
     covered = 0

@@ -156,6 +156,13 @@ def call(
     return json.loads(reply[1:])
 
 
+def stop_idle() -> None:
+    """End the engines that are not at work."""
+    with suppress(IndexError):
+        while True:
+            _idle.pop().stop()
+
+
 def _acquire() -> _Worker:
     if not installed():
         raise EngineError(f"SWI-Prolog was not found. {INSTALL_HINT}")

@@ -1,0 +1,107 @@
+:- module(lfit,
+          [ learn/4,                    % +Algorithm, +Cells, +Target, -Rules
+            print_program/3             % +Algorithm, +File, +Target
+          ]).
+:- use_module(library(apply), [maplist/3, maplist/4, partition/4]).
+:- use_module(library(error), [existence_error/2, must_be/2]).
+:- use_module(library(lists), [append/2, member/2, nth0/3]).
+:- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
+:- use_module(library(readutil), [read_file_to_terms/3]).
+:- use_module(bitset, [bitset/2]).
+:- use_module(coverage, [coverage/6, weight_planes/2]).
+:- use_module(gula, [gula/3]).
+:- use_module(pride, [pride/4]).
+
+/** <module> Learn from a table of facts, without Python
+
+A table is a set of cells `value(Row, Attribute, Value)`, with one discrete
+value for each row and attribute.
+
+    swipl -g "print_program(pride, 'examples/walks.pl', walk)" -t halt prolog/lfit.pl
+*/
+
+%!  print_program(+Algorithm, +File, +Target) is det.
+%
+%   Learn from the value/3 facts in File and print the rules. File is read,
+%   not run.
+print_program(Algorithm, File, Target) :-
+    read_file_to_terms(File, Terms, [encoding(utf8)]),
+    findall(value(R, A, V), member(value(R, A, V), Terms), Cells),
+    learn(Algorithm, Cells, Target, Rules),
+    forall(member(rule(Head, Body, Support), Rules),
+           format("~q if ~q.  % support ~d~n", [Head, Body, Support])).
+
+%!  learn(+Algorithm, +Cells:list, +Target, -Rules:list) is det.
+%
+%   Rules lists `rule(Target=Value, Conditions, Support)`, where a condition
+%   is `Attribute=Value`. Algorithm is `pride` or `gula`.
+%
+%   @error existence_error(value, Row-Attribute) unless each row has exactly
+%   one value for each attribute.
+learn(Algorithm, Cells0, Target, Rules) :-
+    must_be(oneof([pride, gula]), Algorithm),
+    must_be(ground, Cells0),
+    sort(Cells0, Cells),
+    states(Cells, Target, States, Outcomes),
+    attributes(States, Attributes),
+    append(Outcomes, Seen),
+    sort(Seen, Values),
+    maplist(head_rules(Algorithm, Attributes, Outcomes, Target), Values, Groups),
+    append(Groups, Rules).
+
+%   States lists the distinct rows, and Outcomes the target values seen in each.
+states(Cells, Target, States, Outcomes) :-
+    findall(Row-(Attribute=Value), member(value(Row, Attribute, Value), Cells), Pairs),
+    group_pairs_by_key(Pairs, Rows),
+    findall(Attribute, member(value(_, Attribute, _), Cells), Names0),
+    sort([Target|Names0], Names),
+    maplist(example(Names, Target), Rows, Examples),
+    keysort(Examples, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    pairs_keys_values(Groups, States, Outcomes).
+
+example(Names, Target, Row-Tests, State-Outcome) :-
+    forall(member(Name, Names),
+           (   findall(Value, member(Name=Value, Tests), [_])
+           ->  true
+           ;   existence_error(value, Row-Name)
+           )),
+    partition(tests(Target), Tests, [_=Outcome], State).
+
+tests(Attribute, Attribute=_).
+
+attributes(States, Attributes) :-
+    findall(Test-N, (nth0(N, States, State), member(Test, State)), Pairs),
+    keysort(Pairs, Sorted),
+    group_pairs_by_key(Sorted, Groups),
+    maplist(named_set, Groups, Named),
+    group_pairs_by_key(Named, ByName),
+    pairs_values(ByName, Attributes).
+
+named_set((Name=Value)-Positions, Name-((Name=Value)-Set)) :-
+    bitset(Positions, Set).
+
+head_rules(Algorithm, Attributes, Outcomes, Target, Value, Rules) :-
+    maplist(occurrences(Value), Outcomes, Counts),
+    findall(N, nth0(N, Counts, 0), Without),
+    bitset(Without, Negatives),
+    length(Outcomes, Size),
+    Positives is ((1 << Size) - 1) xor Negatives,
+    bodies(Algorithm, Attributes, Positives, Negatives, Bodies),
+    weight_planes(Counts, Planes),
+    append(Attributes, Conditions),
+    coverage(all, Conditions, Positives, [Planes], Bodies, Totals),
+    maplist(head_rule(Target=Value), Bodies, Totals, Unsorted),
+    msort(Unsorted, Rules).
+
+occurrences(Value, Values, Count) :-
+    findall(x, member(Value, Values), Found),
+    length(Found, Count).
+
+bodies(pride, Attributes, Positives, Negatives, Bodies) :-
+    pride(Attributes, Positives, Negatives, Bodies).
+bodies(gula, Attributes, _, Negatives, Bodies) :-
+    gula(Attributes, Negatives, Bodies).
+
+head_rule(Head, Body0, [Support], rule(Head, Body, Support)) :-
+    sort(Body0, Body).
