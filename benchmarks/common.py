@@ -2,6 +2,7 @@
 
 import os
 import platform
+import statistics
 import sys
 import threading
 import time
@@ -95,3 +96,17 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in (header, ["---"] * len(header), *rows):
         print("| " + " | ".join(map(str, row)) + " |")
     print(f"\n{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
+
+
+def repeated(work: Callable[[], Any], times: int = 5) -> tuple[Any, float, float, float]:
+    """Give a call's result, its first and median seconds, and its peak megabytes.
+
+    The first call starts SWI-Prolog. Memory is sampled on a further call, as sampling takes time.
+    """
+    from lfitx._engines import swipl
+
+    swipl.stop_idle()
+    seconds = [timed(work)[1] for _ in range(times)]
+    with PeakMemory() as peak:
+        result = work()
+    return result, seconds[0], statistics.median(seconds), peak.megabytes
