@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from lfitx._discretize.auto import auto_cuts
 from lfitx._discretize.caim import caim_cuts
 from lfitx._discretize.cuts import cuts_before, quantile_cuts, uniform_cuts
 from lfitx._discretize.gray import gray_codes
@@ -21,12 +22,16 @@ FEW_VALUES = 10
 
 @dataclass(frozen=True)
 class Training:
-    """The rows that a discretizer may see. ``classes`` codes the target that guides the cuts."""
+    """The rows that a discretizer may see.
+
+    ``classes`` codes the target that guides the cuts. ``others`` are the features fitted so far.
+    """
 
     frame: pd.DataFrame
     weights: Integers | None = None
     classes: Codes | None = None
     targets: tuple[Attribute, ...] = ()
+    others: tuple[Attribute, ...] = ()
     random_state: int | None = 0
 
 
@@ -41,7 +46,7 @@ def fit_column(training: Training, name: str, method: str, bins: Bins = None) ->
     series = training.frame[name]
     if method == "none" or not cells.is_numeric(series):
         return fit_categories(series)
-    if method == "auto" and _holds_codes(series):
+    if method == "auto" and holds_codes(series, bins):
         return fit_categories(series)
     return fit_numbers(training, name, method, bins)
 
@@ -49,7 +54,7 @@ def fit_column(training: Training, name: str, method: str, bins: Bins = None) ->
 def fit_numbers(training: Training, name: str, method: str, bins: Bins) -> Attribute:
     """Cut a column that must hold numbers."""
     column = cells.numbers(training.frame[name])
-    guided = method == "caim" and training.classes is not None
+    guided = method in ("auto", "caim") and training.classes is not None
     values, classes, weights = sort_rows(
         column, training.classes if guided else None, training.weights
     )
@@ -62,6 +67,8 @@ def fit_numbers(training: Training, name: str, method: str, bins: Bins) -> Attri
         cuts = uniform_cuts(tally, bins or PLAIN_BINS)
     elif method == "quantile":
         cuts = quantile_cuts(tally, bins or PLAIN_BINS)
+    elif method == "auto":
+        cuts = auto_cuts(tally, values, classes, weights, bins)
     elif classes is not None:
         cuts = caim_cuts(values, classes, weights, bins)
     else:
@@ -85,13 +92,14 @@ def sort_rows(
     )
 
 
-def _holds_codes(series: pd.Series) -> bool:
+def holds_codes(series: pd.Series, most: Bins = None) -> bool:
     """Tell whether a column is a few whole numbers close together, like 0/1 or a 1-5 rating."""
     values = cells.numbers(series)
     values = values[~np.isnan(values)]
     if not len(values) or not values.min() < values.max() <= values.min() + FEW_VALUES:
         return False
-    return bool((values == np.rint(values)).all())
+    few = not isinstance(most, int) or len(np.unique(values)) <= most
+    return few and bool((values == np.rint(values)).all())
 
 
 def _typical(tally: Tally, cuts: tuple[float, ...]) -> tuple[float, ...]:

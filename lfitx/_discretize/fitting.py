@@ -84,11 +84,16 @@ def fit_schema(
             shared.setdefault(id(method), (method, []))[1].append(name)
     if bins is not None and not isinstance(discretizer, str):
         raise _bins_for_transformer(discretizer)
+    others = tuple(fitted)
     for transformer, names in shared.values():
-        fitted += _fit_transformer(training, names, transformer)
-    place = {name: index for index, name in enumerate(features)}
-    fitted.sort(key=lambda attribute: min(place[name] for name in attribute.columns))
-    return Schema(tuple(fitted), heads)
+        fitted += _fit_transformer(replace(training, others=others), names, transformer)
+    return Schema(in_column_order(fitted, features), heads)
+
+
+def in_column_order(attributes: list[Attribute], columns: Sequence[str]) -> tuple[Attribute, ...]:
+    """Put each attribute in the place of its first column."""
+    place = {name: index for index, name in enumerate(columns)}
+    return tuple(sorted(attributes, key=lambda one: min(place[name] for name in one.columns)))
 
 
 def _asks_for_cuts(method: Any) -> bool:

@@ -1,6 +1,7 @@
 """Check which columns are to be hashed together, and into how many clusters."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from numbers import Integral
 from typing import Any
 
@@ -47,18 +48,24 @@ def check_groups(groups: Any, columns: Sequence[str]) -> list[Group]:
 def cluster_counts(
     n_clusters: Any, groups: Sequence[Group], columns: Sequence[str]
 ) -> list[int | None]:
-    """Give each group's number of clusters, with None where it is to be chosen."""
+    """Give each group's number of clusters, with None where it is to be chosen.
+
+    A group that a mapping does not name takes the largest number given for one of its columns.
+    """
     if not isinstance(n_clusters, Mapping):
         return [check_clusters(n_clusters)] * len(groups)
-    names = [group_name(group) for group in groups]
+    known = dict.fromkeys([*map(group_name, groups), *chain.from_iterable(groups)])
     counts = {}
     for key, count in n_clusters.items():
         members = key if isinstance(key, tuple) else (key,)
         name = key if isinstance(key, str) else group_name(check_group("A key", members, columns))
-        if name not in names:
-            raise InputError(f"In the numbers of clusters: {unknown('group', name, names)}")
+        if name not in known:
+            raise InputError(f"In the numbers of clusters: {unknown('group', name, known)}")
         counts[name] = check_clusters(count)
-    return [counts.get(name) for name in names]
+    return [
+        counts.get(group_name(group), max(counts.get(name) or 0 for name in group) or None)
+        for group in groups
+    ]
 
 
 def check_clusters(count: Any) -> int | None:

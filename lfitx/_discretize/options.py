@@ -42,6 +42,12 @@ def check_seed(seed: object) -> int | None:
     return None if seed is None else int(seed)
 
 
+def check_jobs(n_jobs: object) -> None:
+    """Refuse a number of workers that joblib could not take."""
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise InputError(f"n_jobs must be a whole number other than 0, got {n_jobs!r}.")
+
+
 def check_method(method: object) -> None:
     """Refuse what is neither the name of a method nor a transformer."""
     if isinstance(method, type):

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from lfitx._discretize.columns import Training
-from lfitx._discretize.fitting import fit_schema
+from lfitx._discretize.fitting import fit_schema, in_column_order
 from lfitx._discretize.options import spare_name
 from lfitx._encode.weights import aligned, read_weights
 from lfitx._errors import InputError, warn
@@ -24,10 +24,13 @@ class Discretizer(TransformerMixin, BaseEstimator, ABC):
 
     @abstractmethod
     def _fit_attributes(self, training: Training, columns: list[str]) -> list[Attribute]:
-        """Fit attributes to these columns. ``lfitx.learn`` calls this too."""
+        """Fit attributes to these columns. ``lfitx.learn`` calls this, so it stores nothing."""
+
+    def _needs_target(self) -> bool:
+        return False
 
     def _uses_target(self) -> bool:
-        return False
+        return self._needs_target()
 
     def _target_method(self, target: pd.Series) -> str:
         return "auto"
@@ -41,26 +44,29 @@ class Discretizer(TransformerMixin, BaseEstimator, ABC):
                 for one in (y, sample_weight)
             )
         columns = list(frame.columns)
-        methods: dict[str, Any] = dict.fromkeys(columns, self)
-        targets = []
-        if self._uses_target():
+        methods = {}
+        if self._needs_target() or (self._uses_target() and y is not None):
             name = spare_name("y", columns)
             frame = frame.assign(**{name: self._target(y, frame)})
             methods[name] = self._target_method(frame[name])
-            targets = [name]
         weights = None
         if sample_weight is not None:
             weights = read_weights(frame, aligned(frame, sample_weight, "sample_weight")).units
             frame, weights = frame[weights > 0], weights[weights > 0]
-        schema = fit_schema(
-            frame, features=columns, targets=targets, weights=weights, discretizer=methods
-        )
+        targets = fit_schema(
+            frame, features=[], targets=list(methods), weights=weights, discretizer=methods
+        ).targets
+        classes = targets[0].encode(frame) if targets else None
+        attributes = self._fit(Training(frame, weights, classes, targets), columns)
         self._columns = columns
-        self._keep(schema)
+        self._keep(Schema(in_column_order(attributes, columns), ()))
         return self
 
+    def _fit(self, training: Training, columns: list[str]) -> list[Attribute]:
+        return self._fit_attributes(training, columns)
+
     def _keep(self, schema: Schema) -> None:
-        self._schema = Schema(schema.features, ())
+        self._schema = schema
         self.categories_ = {feature.name: feature.labels for feature in schema.features}
         self.cuts_ = {part.name: part.cuts for part in self._parts() if isinstance(part, Intervals)}
 
@@ -108,7 +114,7 @@ class Discretizer(TransformerMixin, BaseEstimator, ABC):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
-        tags.target_tags.required = self._uses_target()
+        tags.target_tags.required = self._needs_target()
         tags.transformer_tags.preserves_dtype = []
         return tags
 

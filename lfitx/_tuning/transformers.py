@@ -42,7 +42,7 @@ class CAIMDiscretizer(Discretizer):
     def __init__(self, *, min_intervals: int | None = None) -> None:
         self.min_intervals = min_intervals
 
-    def _uses_target(self) -> bool:
+    def _needs_target(self) -> bool:
         return True
 
     def _target_method(self, target: pd.Series) -> str:
@@ -70,8 +70,9 @@ class BiometricHashDiscretizer(Discretizer):
     Parameters
     ----------
     n_clusters : int, "auto" or dict, default "auto"
-        The most clusters in a group, or a mapping from group names to that. "auto" takes the
-        least number that explains 95% of the group's variance, up to 16.
+        The most clusters in a group, or a mapping from groups or columns to that. A group that
+        is not named takes the largest number given for one of its columns. "auto" takes the least
+        number that explains 95% of the group's variance, up to 16.
     groups : list of lists, optional
         The columns to cluster together, by name or position. Groups may overlap.
     remainder : {"hash", "drop"}, default "hash"

@@ -1,0 +1,116 @@
+"""``lfitx compare``."""
+
+import io
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from lfitx._cli import options, terminal
+from lfitx._errors import InputError
+from lfitx._text import csv_text, figure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from lfitx._tuning.comparison import Comparison
+
+
+def run(
+    table: options.TablePath,
+    *,
+    target: Annotated[str, Option(metavar="COL", help="The column to explain.")],
+    discretizer: Annotated[
+        list[str] | None,
+        Option(metavar="NAME[:BINS]", help="One to try, such as caim or hash:8. Repeatable."),
+    ] = None,
+    folds: Annotated[int, Option(metavar="N", help="Folds of cross-validation.")] = 5,
+    plot: Annotated[
+        str | None, Option(metavar="COL", help="Also draw this column's bins under each one.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Write the tables and the plots here.")
+    ] = None,
+    weight: options.Weight = None,
+    ignore: options.Ignore = None,
+    keep: options.Keep = None,
+    seed: options.Seed = 0,
+    workers: options.Workers,
+    reading: options.Reading,
+) -> None:
+    """Compare discretizers by held-out accuracy, rule count, conflicts and NP.
+
+    Example: lfitx compare loans.csv --target approved --plot income --out out
+    """
+    from lfitx._files import write_files
+    from lfitx._learn.table import prepare
+    from lfitx._tuning import comparison, plots
+
+    if out is not None:
+        options.check_folder(out)
+    elif plot is not None:
+        raise InputError("--plot needs --out, the folder to draw in.")
+    entries = [_entry(text) for text in discretizer or comparison.DEFAULTS]
+    frame = reading.read(table)
+    roles: dict[str, Any] = {"weight": weight, "ignore": ignore, "keep": keep}
+    images = {}
+    if plot is not None:
+        whole = prepare(frame, target, **roles)
+        schemas = {
+            label: comparison.fit_candidate(whole, candidate, seed)
+            for label, candidate in comparison.read_candidates(entries).items()
+        }
+        images["bins.png"] = _png(plots.plot_cuts(schemas, frame, plot, weight))
+    with workers.running() as jobs:
+        result = comparison.compare_discretizers(
+            frame,
+            target,
+            discretizers=entries,
+            folds=folds,
+            n_jobs=jobs,
+            random_state=seed,
+            **roles,
+        )
+    _show(result, folds)
+    if out is not None:
+        files: dict[str, str | bytes] = {
+            "comparison.csv": csv_text(result.scores.reset_index()),
+            "np.csv": csv_text(result.np.reset_index()),
+            "comparison.png": _png(result.plot()),
+            **images,
+        }
+        write_files({out / name: content for name, content in files.items()})
+        terminal.note(f"Wrote {', '.join(files)} in {out}")
+
+
+def _entry(text: str) -> tuple[str, int | None]:
+    name, colon, bins = text.partition(":")
+    if colon and not bins.isdecimal():
+        raise InputError(f"--discretizer takes a name, or NAME:BINS as in hash:8, got {text!r}.")
+    return name, int(bins) if colon else None
+
+
+def _png(drawing: "Figure") -> bytes:
+    buffer = io.BytesIO()
+    drawing.savefig(buffer, format="png", dpi=120)
+    return buffer.getvalue()
+
+
+def _show(result: "Comparison", folds: int) -> None:
+    terminal.say(
+        f"Means over {folds} folds. Always giving the commonest outcome scores "
+        f"{result.baseline:.3f}."
+    )
+    terminal.say()
+    terminal.table(
+        ["discretizer", "accuracy", "sd", "rules", "rows in conflict"],
+        (
+            [label, figure(right), figure(spread), f"{rules:,.0f}", figure(conflicts, ".1%")]
+            for label, right, spread, rules, conflicts in result.scores.itertuples()
+        ),
+    )
+    terminal.say()
+    terminal.table(
+        ["NP", *result.np.columns],
+        ([name, *(figure(x, ".1%") for x in shares)] for name, *shares in result.np.itertuples()),
+    )

@@ -1,0 +1,154 @@
+"""``lfitx groups``, and the options that hash columns together in other commands."""
+
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from lfitx._cli import options, terminal
+from lfitx._errors import InputError
+from lfitx._text import csv_text, figure
+
+if TYPE_CHECKING:
+    from lfitx._tuning.search import GroupingSearch
+
+_SHOWN = 15
+_FORMATS = {"rules": ",.0f", "bits": ".1f"}
+
+
+@dataclass(frozen=True)
+class Hashing:
+    """Biometric hashing beyond one column at a time."""
+
+    group: Annotated[
+        list[str] | None,
+        Option(metavar="A,B,...", help="Hash these columns together. Repeatable."),
+    ] = None
+    joined: Annotated[
+        bool, Option("--joined", help="Join the codes of all groups into one hash.")
+    ] = False
+    search: Annotated[
+        str | None,
+        Option(metavar="FITNESS", help="Search for the groups: accuracy, np or variance."),
+    ] = None
+
+    def options(self, binning: dict[str, Any], targets: list[str], seed: int) -> dict[str, Any]:
+        """Revise the options ``discretizer`` and ``bins``. Numbers of bins become clusters."""
+        if not (self.group or self.joined or self.search):
+            return binning
+        from lfitx._tuning.search import GroupingSearch
+        from lfitx._tuning.transformers import BiometricHashDiscretizer
+
+        if binning["discretizer"] not in ("auto", "hash"):
+            raise InputError(
+                "--group, --joined and --search hash every numeric column. Drop --discretizer."
+            )
+        clusters, bins = binning["bins"], None
+        if isinstance(clusters, dict):
+            bins = {k: v for k, v in clusters.items() if k in targets or isinstance(v, list)}
+            clusters = {k: v for k, v in clusters.items() if k not in bins}
+        common: dict[str, Any] = {
+            "n_clusters": "auto" if clusters in (None, {}) else clusters,
+            "random_state": seed,
+        }
+        if self.search is None:
+            groups = [[name.strip() for name in text.split(",")] for text in self.group or ()]
+            hashing = BiometricHashDiscretizer(groups=groups, joined=self.joined, **common)
+            return {"discretizer": hashing, "bins": bins}
+        if self.group or self.joined:
+            raise InputError("--search chooses the groups, so it takes no --group or --joined.")
+        return {"discretizer": GroupingSearch(fitness=self.search, **common), "bins": bins}
+
+
+def run(
+    table: options.TablePath,
+    *,
+    target: Annotated[
+        str | None, Option(metavar="COL", help="The column to explain. variance needs none.")
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        Option(metavar="COL", help="A column to group (default: all). Repeatable."),
+    ] = None,
+    fitness: Annotated[str, Option(metavar="NAME", help="accuracy, np or variance.")] = "accuracy",
+    method: Annotated[str, Option(metavar="NAME", help="auto, partitions or genetic.")] = "auto",
+    bins: Annotated[
+        int | None, Option(metavar="N", help="Clusters in each group (default: automatic).")
+    ] = None,
+    time_limit: Annotated[float, Option(metavar="SECONDS", help="Stop after this long.")] = 60,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Write the whole ranking here, as groupings.csv.")
+    ] = None,
+    weight: options.Weight = None,
+    ignore: options.Ignore = None,
+    keep: options.Keep = None,
+    seed: options.Seed = 0,
+    workers: options.Workers,
+    reading: options.Reading,
+) -> None:
+    """Rank the ways to group numeric columns for biometric hashing.
+
+    Example: lfitx groups loans.csv --target approved --column age --column income --column debt
+    """
+    from lfitx._discretize.options import spare_name
+    from lfitx._files import write_files
+    from lfitx._learn.table import check_outcomes, prepare
+    from lfitx._tuning.search import GroupingSearch
+
+    if target is None and fitness != "variance":
+        raise InputError("Name the --target, or use --fitness variance, which needs none.")
+    if out is not None:
+        options.check_folder(out)
+    frame = reading.read(table)
+    head = spare_name("target", frame.columns) if target is None else target
+    rows = prepare(
+        frame.assign(**{head: 0}) if target is None else frame,
+        head,
+        weight=weight,
+        ignore=ignore,
+        keep=[*(keep or ()), *(column or ())],
+    )
+    if target is not None:
+        check_outcomes(rows)
+    with workers.running() as jobs:
+        search = GroupingSearch(
+            columns=column or None,
+            fitness=fitness,
+            method=method,
+            n_clusters="auto" if bins is None else bins,
+            time_limit=time_limit,
+            n_jobs=jobs,
+            random_state=seed,
+        ).fit(rows.frame[list(rows.features)], rows.frame[head], rows.weights.units)
+
+    results = search.results_.reset_index()
+    for name in ("groups", "dropped"):
+        results[name] = results[name].map(", ".join)
+    figures = list(results.columns[3:])
+    terminal.say(f"{len(results):,} groupings, ranked by the fitness {fitness}.")
+    terminal.say()
+    terminal.table(
+        list(results.columns),
+        (
+            [*line.iloc[:3], *(figure(line[name], _FORMATS.get(name, ".3f")) for name in figures)]
+            for _, line in results.head(_SHOWN).iterrows()
+        ),
+        left=3,
+    )
+    terminal.say()
+    terminal.say(f"To learn with the first, add: {shlex.join(_flags(search, seed))}")
+    if out is not None:
+        write_files({out / "groupings.csv": csv_text(results)})
+        terminal.note(f"Wrote {out / 'groupings.csv'}")
+
+
+def _flags(search: "GroupingSearch", seed: int) -> list[str]:
+    """Give the options of ``lfitx learn`` that hash as the winner does."""
+    pairs = [("--group", ",".join(group)) for group in search.best_groups_]
+    pairs += [("--ignore", name) for name in search.results_["dropped"].iloc[0]]
+    clusters = search.best_discretizer_.n_clusters
+    pairs += [("--bins", f"{name}={k}") for name, k in clusters.items() if k != "auto"]
+    pairs += [("--seed", str(seed))] * bool(seed)
+    return [word for pair in pairs for word in pair]

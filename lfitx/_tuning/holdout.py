@@ -1,0 +1,57 @@
+"""Split a table into folds, and score a program on rows that it has not seen."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lfitx._encode.states import find_states
+from lfitx._encode.weights import Weights
+from lfitx._errors import InputError
+from lfitx._learn.table import Table
+from lfitx._model import Model
+from lfitx._model.matching import Matcher
+from lfitx._model.model import tally, winners
+from lfitx._schema import Attribute, cells
+
+
+def assign_folds(
+    table: Table, target: Attribute | None, count: int, seed: int | None
+) -> NDArray[np.intp]:
+    """Give each row's fold, with each class dealt out evenly.
+
+    Rows with the same features stay together. So no row is tested after its twin was learned, and
+    the folds depend neither on row order nor on whether a weight is written out as repeated rows.
+    """
+    columns = [cells.categories(table.frame[name])[0] for name in sorted(table.features)]
+    states = find_states(np.column_stack(columns))
+    if len(states) < count:
+        raise InputError(
+            f"The table has {len(states)} distinct rows, too few to split into {count} folds."
+        )
+    codes = np.zeros(len(table.frame), np.int32) if target is None else target.encode(table.frame)
+    classes = pd.Series(codes).groupby(states.of_row).min().to_numpy()
+    order = np.lexsort((np.random.default_rng(seed).permutation(len(states)), classes))
+    return (np.argsort(order) % count)[states.of_row]
+
+
+def split(table: Table, held_out: NDArray[np.bool_]) -> tuple[Table, Table]:
+    """Give the rows to learn from, and the rows to test on."""
+
+    def part(rows: NDArray[np.bool_]) -> Table:
+        weights = Weights(table.weights.units[rows], table.weights.unit)
+        return replace(table, frame=table.frame[rows], weights=weights)
+
+    return part(~held_out), part(held_out)
+
+
+def accuracy(program: Model, table: Table) -> float:
+    """Give the share of the weight that is predicted rightly, averaged over the targets."""
+    matcher = Matcher(program._schema, program._schema.encode(table.frame))
+    units = table.weights.units
+    right = 0
+    for target in program._schema.targets:
+        predicted = winners(program, target, tally(program, target, matcher))
+        right += int(units[predicted[matcher.states.of_row] == target.encode(table.frame)].sum())
+    return right / (int(units.sum()) * len(program.targets))
