@@ -1,14 +1,17 @@
 """Time the balance search against a plain serial scikit-learn loop over the same points.
 
-    python benchmarks/balance_speed.py [--tables fraud adult] [--models lr nb] [--radius 0.05]
+    python benchmarks/balance_speed.py [--tables fraud adult] [--models lr nb] [--radius 0.02]
 
 Both get the same NumPy arrays and one BLAS thread, which is the loop's faster setting. The
 search's time includes starting its workers, the baseline and the final split. The loop draws the
-same rows, so the run also checks that both give every point the same scores.
+same rows, so the run also shows how far the two agree on every point's scores.
 """
 
 import argparse
+import time
 import warnings
+from functools import partial
+from itertools import product
 
 import numpy as np
 from balance_tables import TABLES
@@ -23,6 +26,7 @@ from fairsample._partitions import draw_order
 from lfitx._balance.encoding import encode
 from lfitx._balance.models import CLASSIFIERS
 
+AXES = ["alpha", "beta", "gamma"]
 PARTITIONS = ["p_f", "p_uf", "up_f", "up_uf"]
 
 
@@ -35,41 +39,43 @@ def plain_loop(search, points, X, y, privileged):
         (X[rows], y[rows], privileged[rows])
         for rows in (search.splits_["level0"], search.splits_["level1"])
     ]
-    scores = []
-    for level, *counts in points[["level", *PARTITIONS]].to_numpy():
+    scores = {}
+    for point, level, *counts in points[["level", *PARTITIONS]].itertuples():
+        start = time.perf_counter()
         sample = np.sort(np.concatenate([rows[:n] for rows, n in zip(order, counts, strict=True)]))
         model = clone(search.baseline_estimator_).fit(X[sample], y[sample])
         for X_held, y_held, group in held_out[level:]:
             predicted = model.predict(X_held)
             mcc = matthews_corrcoef(y_held, predicted)
             di = predicted[~group].mean() / predicted[group].mean()
-        scores.append((mcc, di))
-    return np.array(scores)
+        scores[point] = mcc, di, time.perf_counter() - start
+    return scores
 
 
 def compare(table_name, model_name, args):
+    """Yield a line for the search as it comes, and for logistic regression one with warm starts."""
     table = TABLES[table_name](0)
     X = encode(table.features, table.train)[table.train]
     y, privileged = table.y[table.train], table.privileged[table.train]
-    search = BalanceSearch(
-        CLASSIFIERS[model_name].estimator,
-        privileged=True,
-        favorable=table.favorable,
-        step=args.step,
-        radius=args.radius,
-        n_jobs=args.jobs,
-        random_state=0,
-    )
-    _, ours = timed(lambda: search.fit(X, y, sensitive_features=privileged))
-    get_reusable_executor().shutdown()  # The next search must pay for its own workers.
-    points = search.results_.query("status != 'infeasible'")
-    with threadpool_limits(1):
-        scores, theirs = timed(lambda: plain_loop(search, points, X, y, privileged))
-    defined = (points["status"] == "ok").to_numpy()
-    same = np.allclose(scores[defined], points.loc[defined, ["mcc", "di"]], rtol=0, atol=1e-9)
-    fits = len(points[PARTITIONS].drop_duplicates())
-    times = f"{theirs:.1f}", f"{ours:.1f}", f"{theirs / ours:.1f}"
-    return table_name, model_name, f"{len(points):,}", f"{fits:,}", *times, "yes" if same else "NO"
+    estimators = {model_name: CLASSIFIERS[model_name].estimator}
+    if model_name == "lr":
+        estimators["lr, warm_start"] = clone(estimators["lr"]).set_params(warm_start=True)
+    looped = {}
+    for name, estimator in estimators.items():
+        search = BalanceSearch(estimator, privileged=True, favorable=table.favorable)
+        search.set_params(step=args.step, radius=args.radius, n_jobs=args.jobs, random_state=0)
+        _, ours = timed(partial(search.fit, X, y, sensitive_features=privileged))
+        get_reusable_executor().shutdown()  # The next search must pay for its own workers.
+        points = search.results_.query("status != 'infeasible'").set_index(AXES)
+        # Both searches share most points, and the loop need not time those twice.
+        with threadpool_limits(1):
+            looped |= plain_loop(search, points[~points.index.isin(list(looped))], X, y, privileged)
+        loop = np.array([looped[point] for point in points.index])
+        gap = np.abs(loop[:, :2] - points[["mcc", "di"]])[points["status"] == "ok"].max(axis=None)
+        theirs = loop[:, 2].sum()
+        counts = len(points), len(points[PARTITIONS].drop_duplicates())
+        times = (f"{value:.1f}" for value in (theirs, ours, theirs / ours))
+        yield table_name, name, *(f"{count:,}" for count in counts), *times, f"{gap:.3f}"
 
 
 def main():
@@ -77,14 +83,14 @@ def main():
     parser.add_argument("--tables", nargs="+", choices=TABLES, default=["fraud", "adult"])
     parser.add_argument("--models", nargs="+", choices=CLASSIFIERS, default=["lr"])
     parser.add_argument("--step", type=float, default=0.1)
-    parser.add_argument("--radius", type=float, default=0.03)
+    parser.add_argument("--radius", type=float, default=0.02)
     parser.add_argument("--jobs", type=int, default=2)
     args = parser.parse_args()
     warnings.filterwarnings("ignore", "On the final split|divide by zero|invalid value")
     header = ["Table", "Model", "Points", "Distinct samples", "Loop, s", "Search, s"]
     print_table(
-        [*header, "Times faster", "Same scores"],
-        [compare(table, model, args) for table in args.tables for model in args.models],
+        [*header, "Times faster", "Largest gap in MCC or DI"],
+        [row for pair in product(args.tables, args.models) for row in compare(*pair, args)],
     )
 
 

@@ -31,22 +31,23 @@ class Runner:
     outcomes: dict[Trial, Outcome | str] = field(default_factory=dict)
 
     def run(self, trials: Iterable[Trial], level: int) -> None:
-        distinct = list(dict.fromkeys(trials))
+        distinct = [trial for trial in dict.fromkeys(trials) if trial not in self.outcomes]
+        # Neighbours stay together, and neither n_jobs nor an interruption moves a trial to another
+        # batch, since a warm start makes a fit depend on the one before it.
+        distinct.sort(key=lambda trial: trial.draw)
+        size = min(_LARGEST_BATCH, 1 + len(distinct) // _FEWEST_BATCHES)
+        batches = [distinct[start : start + size] for start in range(0, len(distinct), size)]
         if self.checkpoint:
             self.outcomes.update(self.checkpoint.recall(distinct))
-        todo = [trial for trial in distinct if trial not in self.outcomes]
+        todo = [batch for batch in batches if not all(trial in self.outcomes for trial in batch)]
         if not todo:
             return
-        size = min(_LARGEST_BATCH, 1 + len(todo) // _FEWEST_BATCHES)
-        tasks = (
-            delayed(run_batch)(self.bench, todo[start : start + size], level == 0)
-            for start in range(0, len(todo), size)
-        )
+        tasks = (delayed(run_batch)(self.bench, batch, level == 0) for batch in todo)
         parallel = Parallel(n_jobs=self.n_jobs, return_as="generator_unordered", batch_size=1)
         with self._display(f"Level {level}", len(distinct)) as advance:
-            advance(len(distinct) - len(todo))
-            with closing(parallel(tasks)) as batches:
-                for results in batches:
+            advance(len(distinct) - sum(map(len, todo)))
+            with closing(parallel(tasks)) as finished:
+                for results in finished:
                     self.outcomes.update(results)
                     if self.checkpoint:
                         self.checkpoint.add(results)

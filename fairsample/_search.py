@@ -43,6 +43,7 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     ----------
     estimator : classifier or pipeline
         Cloned for every fit. Any ``random_state`` in it that is None gets the search's seed.
+        A ``LogisticRegression`` with ``warm_start=True`` starts from a neighbouring point's fit.
     privileged, favorable, size, gamma_max
         As in :class:`BalanceSampler`.
     c1, c2 : float, default=1

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit
 from sklearn import clone, config_context
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
 from threadpoolctl import ThreadpoolController
 
 from fairsample._partitions import N_CELLS, n_rows, nested_sample, take
@@ -87,9 +88,12 @@ class Training:
         }
         return Training(take(self.X, rows), self.y[rows], params)
 
-    def fit(self, estimator: Any, rows: Integers) -> Any:
+    def fit(self, estimator: Any, rows: Integers, *, after: Any = None) -> Any:
+        """Fit a clone. ``after`` is the model of a neighbouring sample, if there is one."""
         sample = self.subset(rows)
         model = clone(estimator)
+        if _is_warm_start(after):
+            model.coef_, model.intercept_ = after.coef_.copy(), after.intercept_.copy()
         model.fit(sample.X, sample.y, **sample.fit_params)
         return model
 
@@ -111,9 +115,11 @@ class Bench:
         # joblib sends an argument to a Dask cluster once, not with each task, if it looks large.
         return 1024 + self.training.y.nbytes
 
-    def run(self, trial: Trial, on_level0: bool) -> Outcome:
+    def fit(self, trial: Trial, after: Any) -> Any:
         rows = nested_sample(self.orders[trial.draw], trial.counts)
-        model = self.training.fit(self.estimator, rows)
+        return self.training.fit(self.estimator, rows, after=after)
+
+    def count(self, model: Any, on_level0: bool) -> Outcome:
         level1 = self.level1.favored(model, self.favorable)[None]
         if not on_level0 and not len(self.quantiles):
             return Outcome(None, level1, np.empty(0))
@@ -152,12 +158,27 @@ def run_batch(
     """Run some trials. One that fails gives the text of its error."""
     results: list[tuple[Trial, Outcome | str]] = []
     with one_thread(), _without_repeated_warnings(), config_context(**bench.config):
+        model = None
         for trial in trials:
             try:
-                results.append((trial, bench.run(trial, on_level0)))
+                model = bench.fit(trial, after=model)
+                results.append((trial, bench.count(model, on_level0)))
             except Exception as error:
                 results.append((trial, describe_error(error)))
     return results
+
+
+def _is_warm_start(model: Any) -> bool:
+    """Tell whether the user asked for warm starts, and this model is a safe one.
+
+    A converged logistic regression is: its loss is convex, so the start moves the result only
+    within the solver's tolerance. A forest's ``warm_start`` would keep another sample's trees.
+    """
+    return (
+        type(model) is LogisticRegression
+        and model.warm_start
+        and model.n_iter_.max() < model.max_iter
+    )
 
 
 def describe_error(error: Exception) -> str:

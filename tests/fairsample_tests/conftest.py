@@ -11,6 +11,14 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.filterwarnings("ignore:On the final split"))
 
 
+@pytest.fixture(scope="module", autouse=True)
+def quick_intervals():
+    """Fewer draws blur an interval's last digit, and halve the time of a small search."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("fairsample._scores._INTERVAL_DRAWS", 1000)
+        yield
+
+
 @pytest.fixture
 def fits(monkeypatch):
     """The rows and fit parameters of every fit of LeastSquares in this process."""

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from fairsample_tests.helpers import LeastSquares, assert_same_search, biased_table, fitted
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
@@ -44,6 +45,18 @@ def test_an_interrupted_search_resumes_without_repeating_a_fit(options, path, fi
     assert_same_search(fitted(checkpoint=path, **options), whole)
     assert saved >= 27
     assert len(fits) == needed - saved
+
+
+def test_warm_starts_resume_to_the_same_result_and_stay_near_cold_fits(path):
+    options = {"step": 0.2, "radius": 0, "fixed": ["alpha"], "tune_threshold": True}
+    warm = fitted(LogisticRegression(warm_start=True), checkpoint=path, **options)
+    path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:-5]))
+    resumed = fitted(LogisticRegression(warm_start=True), checkpoint=path, **options)
+    assert_same_search(resumed, warm)
+    cold = fitted(LogisticRegression(), **options)
+    assert not warm.results_["threshold"].equals(cold.results_["threshold"])
+    warm_mcc, cold_mcc = (s.results_.query("threshold.isna()")["mcc"] for s in (warm, cold))
+    np.testing.assert_allclose(warm_mcc, cold_mcc, atol=0.02)
 
 
 def test_a_search_without_a_seed_resumes_with_the_stored_one(path):

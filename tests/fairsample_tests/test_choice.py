@@ -119,7 +119,8 @@ def test_the_plot_shows_the_front_its_convex_part_and_the_winner():
     assert lines["Winner"] == [losses.loc[search.best_index_].tolist()]
 
 
-def test_a_rates_interval_is_jeffreys():
+def test_a_rates_interval_is_jeffreys(monkeypatch):
+    monkeypatch.setattr("fairsample._scores._INTERVAL_DRAWS", 20_000)
     scores = with_intervals(
         np.array([20, 10, 3, 1, 0, 0]), np.array([40, 60, 10, 40, 0, 0]), di_favorable=True
     )
@@ -134,8 +135,7 @@ def test_a_group_that_never_gets_the_label_has_ratio_zero_with_an_interval():
     assert scores["ratio"] == scores["ratio_low"] == 0 < scores["ratio_high"] < 0.8
 
 
-def test_the_intervals_cover_the_true_scores(monkeypatch):
-    monkeypatch.setattr("fairsample._scores._INTERVAL_DRAWS", 1000)
+def test_the_intervals_cover_the_true_scores():
     totals, chances = np.array([200, 500, 40, 260, 0, 0]), np.array([0.7, 0.1, 0.5, 0.05, 0, 0])
     truth = with_intervals((totals * chances).round(), totals, di_favorable=True)
     generator = np.random.RandomState(0)

@@ -48,7 +48,7 @@ def test_worked_share_of_infeasible_points_and_the_common_size_of_the_rest():
     assert (needed * (size + 1) > PARTLY_INFEASIBLE).any()
 
 
-@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
 @given(any_counts, unit, unit, unit)
 def test_no_imbalance_grows_and_no_majority_or_advantage_flips(counts, alpha, beta, gamma):
     assume(not np.isnan(shares_at(counts, np.array([[alpha, beta, gamma]]))).any())

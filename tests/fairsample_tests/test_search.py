@@ -15,6 +15,7 @@ from fairsample_tests.helpers import (
 )
 from sklearn.compose import make_column_transformer
 from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import matthews_corrcoef
 from sklearn.naive_bayes import GaussianNB
@@ -130,6 +131,12 @@ def test_equal_samples_are_fitted_once(fits):
     assert len(fits) - 2 == distinct < len(results) / 2
 
 
+def test_a_forests_warm_start_carries_no_trees_to_another_sample():
+    options = {"step": 0.2, "radius": 0, "fixed": ["alpha"]}
+    forests = (ExtraTreesClassifier(1, max_depth=3, warm_start=warm) for warm in (True, False))
+    assert_same_search(*(fitted(forest, **options) for forest in forests))
+
+
 def test_a_fixed_axis_stays_at_zero():
     results = fitted(fixed=["alpha", "gamma"]).results_
     assert set(results["alpha"]) == set(results["gamma"]) == {0}
@@ -174,7 +181,7 @@ def test_thresholds_add_choices_and_take_none_away():
 def test_repeated_draws_average_the_losses_of_different_samples(fits):
     search = fitted(n_draws=3, step=1, radius=0)
     level1 = search.splits_["level1"]
-    samples = [seen for seen, _ in fits[1:4]]
+    samples = [seen for seen, _ in fits[1:-1:8]]  # The first of eight points, in each draw.
     assert len({tuple(sample.index) for sample in samples}) == 3
     models = [LeastSquares().fit(sample, y[sample.index]) for sample in samples]
     mcc, di = np.transpose([plain_scores(model, level1).expected for model in models])
@@ -307,7 +314,7 @@ def test_progress_counts_every_fit_of_both_levels(fits):
     fitted(progress=display)
     assert list(shown) == ["Level 0", "Level 1"]
     assert all(done == total for done, total in shown.values())
-    assert shown["Level 0"][1] == 27
+    assert sum(total for _, total in shown.values()) == len(fits) - 2
 
 
 def test_a_bar_shows_on_a_terminal_only(monkeypatch, capsys):
