@@ -1,6 +1,8 @@
 """The options that choose a discretization."""
 
-from collections.abc import Collection
+import csv
+import io
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -30,35 +32,76 @@ class Binning:
             help="A number of bins (age=5) or cuts (age=30,50; one cut is age=30.0). Repeatable.",
         ),
     ] = None
+    group: Annotated[
+        list[str] | None,
+        Option(metavar="A,B,...", help="Hash these columns together. Repeatable."),
+    ] = None
+    joined: Annotated[
+        bool, Option("--joined", help="Join the codes of all groups into one hash.")
+    ] = False
+    search: Annotated[
+        str | None,
+        Option(metavar="FITNESS", help="Search for the groups: accuracy, np or variance."),
+    ] = None
 
     def options(self, frame: "pd.DataFrame", unused: Collection[str | None]) -> dict[str, Any]:
         """Give ``discretizer`` and ``bins``. ``unused`` names the columns that are not features."""
-        from lfitx._schema.cells import is_numeric
+        from lfitx._discretize.options import WithRest
 
-        def merged(flag: str, items: list[str] | None) -> Any:
-            named = assignments(flag, [item for item in items or () if "=" in item])
-            bare = [item for item in items or () if "=" not in item]
-            if len(bare) > 1:
-                raise InputError(f"{flag} is given twice without a column.")
-            if not named:
-                return bare[0] if bare else None
-            rest = [
-                name for name in frame if bare and name not in unused and is_numeric(frame[name])
+        methods, method = _split("--discretizer", self.discretizer)
+        texts, text = _split("--bins", self.bins)
+        named = {name: _bins(value) for name, value in texts.items()}
+        rest = None if text is None else _bins(text)
+        if isinstance(rest, list):
+            raise InputError(f"--bins needs a column for its cuts, as in age={text}.")
+        if not (self.group or self.joined or self.search):
+            method = "auto" if method is None else method
+            return {
+                "discretizer": WithRest(methods, method) if methods else method,
+                "bins": WithRest(named, rest) if named else rest,
+            }
+        if methods or method not in (None, "hash"):
+            raise InputError(
+                "--group, --joined and --search hash every numeric column. Drop --discretizer."
+            )
+        bins = {name: k for name, k in named.items() if name in unused or isinstance(k, list)}
+        clusters = {name: k for name, k in named.items() if name not in bins}
+        n_clusters = WithRest(clusters, rest) if clusters else "auto" if rest is None else rest
+        return {"discretizer": self._hashing(frame, n_clusters), "bins": bins or None}
+
+    def _hashing(self, frame: "pd.DataFrame", n_clusters: Any) -> Any:
+        from lfitx._tuning.search import GroupingSearch
+        from lfitx._tuning.transformers import BiometricHashDiscretizer
+
+        if self.search is None:
+            groups = [
+                [name if name in frame else name.strip() for name in next(csv.reader([text]), [])]
+                for text in self.group or ()
             ]
-            return dict.fromkeys(rest, bare[0]) | named
-
-        bins = merged("--bins", self.bins)
-        return {
-            "discretizer": merged("--discretizer", self.discretizer) or "auto",
-            "bins": {k: _bins(v) for k, v in bins.items()}
-            if isinstance(bins, dict)
-            else _bins(bins),
-        }
+            return BiometricHashDiscretizer(
+                n_clusters=n_clusters, groups=groups, joined=self.joined
+            )
+        if self.group or self.joined:
+            raise InputError("--search chooses the groups, so it takes no --group or --joined.")
+        return GroupingSearch(fitness=self.search, n_clusters=n_clusters)
 
 
-def _bins(text: str | None) -> int | list[float] | None:
-    if text is None:
-        return None
+def group_text(group: Iterable[str]) -> str:
+    """Write a value of ``--group``: a line of CSV, so that a name may hold a comma."""
+    line = io.StringIO()
+    csv.writer(line).writerow(group)
+    return line.getvalue().removesuffix("\r\n")
+
+
+def _split(flag: str, items: list[str] | None) -> tuple[dict[str, str], str | None]:
+    """Give a repeated option's values by column, and the one without a column."""
+    bare = [item for item in items or () if "=" not in item]
+    if len(bare) > 1:
+        raise InputError(f"{flag} is given twice without a column.")
+    return assignments(flag, [item for item in items or () if "=" in item]), next(iter(bare), None)
+
+
+def _bins(text: str) -> int | list[float]:
     try:
         return int(text) if text.isdigit() else [float(cut) for cut in text.rstrip(",").split(",")]
     except ValueError:

@@ -1,13 +1,13 @@
-"""``lfitx groups``, and the options that hash columns together in other commands."""
+"""``lfitx groups``."""
 
 import shlex
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from lfitx._cli import options, terminal
+from lfitx._cli.binning import group_text
 from lfitx._errors import InputError
 from lfitx._text import csv_text, figure
 
@@ -16,50 +16,6 @@ if TYPE_CHECKING:
 
 _SHOWN = 15
 _FORMATS = {"rules": ",.0f", "bits": ".1f"}
-
-
-@dataclass(frozen=True)
-class Hashing:
-    """Biometric hashing beyond one column at a time."""
-
-    group: Annotated[
-        list[str] | None,
-        Option(metavar="A,B,...", help="Hash these columns together. Repeatable."),
-    ] = None
-    joined: Annotated[
-        bool, Option("--joined", help="Join the codes of all groups into one hash.")
-    ] = False
-    search: Annotated[
-        str | None,
-        Option(metavar="FITNESS", help="Search for the groups: accuracy, np or variance."),
-    ] = None
-
-    def options(self, binning: dict[str, Any], targets: list[str], seed: int) -> dict[str, Any]:
-        """Revise the options ``discretizer`` and ``bins``. Numbers of bins become clusters."""
-        if not (self.group or self.joined or self.search):
-            return binning
-        from lfitx._tuning.search import GroupingSearch
-        from lfitx._tuning.transformers import BiometricHashDiscretizer
-
-        if binning["discretizer"] not in ("auto", "hash"):
-            raise InputError(
-                "--group, --joined and --search hash every numeric column. Drop --discretizer."
-            )
-        clusters, bins = binning["bins"], None
-        if isinstance(clusters, dict):
-            bins = {k: v for k, v in clusters.items() if k in targets or isinstance(v, list)}
-            clusters = {k: v for k, v in clusters.items() if k not in bins}
-        common: dict[str, Any] = {
-            "n_clusters": "auto" if clusters in (None, {}) else clusters,
-            "random_state": seed,
-        }
-        if self.search is None:
-            groups = [[name.strip() for name in text.split(",")] for text in self.group or ()]
-            hashing = BiometricHashDiscretizer(groups=groups, joined=self.joined, **common)
-            return {"discretizer": hashing, "bins": bins}
-        if self.group or self.joined:
-            raise InputError("--search chooses the groups, so it takes no --group or --joined.")
-        return {"discretizer": GroupingSearch(fitness=self.search, **common), "bins": bins}
 
 
 def run(
@@ -146,7 +102,7 @@ def run(
 
 def _flags(search: "GroupingSearch", seed: int) -> list[str]:
     """Give the options of ``lfitx learn`` that hash as the winner does."""
-    pairs = [("--group", ",".join(group)) for group in search.best_groups_]
+    pairs = [("--group", group_text(group)) for group in search.best_groups_]
     pairs += [("--ignore", name) for name in search.results_["dropped"].iloc[0]]
     clusters = search.best_discretizer_.n_clusters
     pairs += [("--bins", f"{name}={k}") for name, k in clusters.items() if k != "auto"]

@@ -18,7 +18,6 @@ from lfitx._schema.cells import Codes, Floats
 
 LEAST_BINS = 3
 MOST_BINS = 8
-PEN = 1
 
 
 def auto_cuts(
@@ -66,7 +65,7 @@ def _entropy_starts(
         gains[positions[start + 1 : stop] == positions[start : stop - 1]] = -np.inf
         at = int(gains.argmax())
         counts = rows.before(stop) - rows.before(start)
-        price = PEN * np.count_nonzero(counts) / 2 * math.log(counts.sum() / unit)
+        price = np.count_nonzero(counts) / 2 * math.log(counts.sum() / unit)
         return gains[at] if gains[at] > price else -math.inf, start + at + 1
 
     edges = [0, len(cells)]

@@ -1,7 +1,8 @@
 """Fit one column at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from lfitx._discretize.caim import caim_cuts
 from lfitx._discretize.cuts import cuts_before, quantile_cuts, uniform_cuts
 from lfitx._discretize.gray import gray_codes
 from lfitx._discretize.kmeans1d import cluster_starts
-from lfitx._discretize.options import Bins
+from lfitx._discretize.options import Bins, check_seed
 from lfitx._discretize.tally import Integers, Tally
 from lfitx._schema import Attribute, Categories, Intervals, cells
 from lfitx._schema.cells import Codes, Floats
@@ -33,6 +34,10 @@ class Training:
     targets: tuple[Attribute, ...] = ()
     others: tuple[Attribute, ...] = ()
     random_state: int | None = 0
+
+    def seeded(self, seed: int | None) -> Self:
+        """Let a transformer's own seed, if it has one, overrule the caller's."""
+        return replace(self, random_state=check_seed(self.random_state if seed is None else seed))
 
 
 def fit_categories(series: pd.Series) -> Categories:

@@ -15,7 +15,14 @@ from lfitx._discretize.columns import (
     fit_numbers,
 )
 from lfitx._discretize.foreign import fit_foreign
-from lfitx._discretize.options import Bins, by_column, check_bins, check_count, check_method
+from lfitx._discretize.options import (
+    Bins,
+    by_column,
+    check_bins,
+    check_count,
+    check_method,
+    rest_of,
+)
 from lfitx._discretize.tally import Integers
 from lfitx._errors import InputError, unknown
 from lfitx._schema import Attribute, Schema, cells
@@ -47,11 +54,13 @@ def fit_schema(
     methods: dict[str, Any] = {}
     counts: dict[str, Bins] = {}
     if isinstance(discretizer, Mapping):
-        methods, discretizer = by_column("discretizer", discretizer, frame.columns), "auto"
+        methods = by_column("discretizer", discretizer, frame.columns)
+        discretizer = rest_of(discretizer) or "auto"
     if isinstance(bins, Mapping):
         named = by_column("bins", bins, frame.columns)
-        counts, bins = {name: check_bins(name, value) for name, value in named.items()}, None
-    elif bins is not None:
+        counts = {name: check_bins(name, value) for name, value in named.items()}
+        bins = rest_of(bins)
+    if bins is not None:
         bins = check_count("bins, unless it maps columns to numbers or cuts,", bins)
     for method in (discretizer, *methods.values()):
         check_method(method)

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from lfitx._discretize.hashing import Group, group_name
-from lfitx._discretize.options import check_count
+from lfitx._discretize.options import check_count, rest_of
 from lfitx._errors import InputError, listing, unknown
 
 
@@ -62,10 +62,16 @@ def cluster_counts(
         if name not in known:
             raise InputError(f"In the numbers of clusters: {unknown('group', name, known)}")
         counts[name] = check_clusters(count)
+    rest = None if rest_of(n_clusters) is None else check_clusters(rest_of(n_clusters))
     return [
-        counts.get(group_name(group), max(counts.get(name) or 0 for name in group) or None)
+        counts.get(group_name(group), largest(counts.get(name, rest) for name in group))
         for group in groups
     ]
+
+
+def largest(counts: Iterable[int | None]) -> int | None:
+    """Give the largest of the numbers of clusters that are set."""
+    return max(filter(None, counts), default=None)
 
 
 def check_clusters(count: Any) -> int | None:

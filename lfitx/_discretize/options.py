@@ -17,6 +17,26 @@ Bins = int | tuple[float, ...] | None
 """A number of bins, the cuts themselves, or None to leave it to the method."""
 
 
+class WithRest(dict[str, Any]):
+    """Choices by column, and the choice for the rest, as the command line can give them."""
+
+    def __init__(self, named: Mapping[str, Any], rest: Any) -> None:
+        super().__init__(named)
+        self.rest = rest
+
+
+def rest_of(option: Mapping[Any, Any]) -> Any:
+    """Give a mapping's choice for the columns that it does not name, or None."""
+    return option.rest if isinstance(option, WithRest) else None
+
+
+def without(option: Any, column: str) -> Any:
+    """Leave one column's choice out of an option."""
+    if not isinstance(option, Mapping):
+        return option
+    return WithRest({k: v for k, v in option.items() if str(k) != column}, rest_of(option))
+
+
 def by_column(parameter: str, option: Mapping[Any, Any], columns: Iterable[str]) -> dict[str, Any]:
     """Key a mapping by column names as text, and refuse names that the table lacks."""
     known = list(columns)

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from lfitx._discretize.columns import Training, fit_categories, holds_codes
-from lfitx._discretize.groupings import check_group, cluster_counts
+from lfitx._discretize.groupings import check_group, cluster_counts, largest
 from lfitx._discretize.hashing import fit_group, group_name
-from lfitx._discretize.options import check_count, check_jobs, check_seed
+from lfitx._discretize.options import check_count, check_jobs
 from lfitx._encode.weights import Weights
 from lfitx._errors import InputError, LimitError, check_choice, listing, warn
 from lfitx._learn.table import Table
@@ -60,7 +60,8 @@ class GroupingSearch(Discretizer):
         Seconds after which no more groupings are begun. Reaching it gives a warning.
     n_jobs : int, optional
         Parallel workers, as in joblib. The result does not depend on it.
-    random_state : int, default 0
+    random_state : int, optional
+        By default, the seed of ``learn``, or 0.
 
     Attributes
     ----------
@@ -89,7 +90,7 @@ class GroupingSearch(Discretizer):
         n_clusters: Any = "auto",
         time_limit: float | None = 60,
         n_jobs: int | None = None,
-        random_state: int | None = 0,
+        random_state: int | None = None,
     ) -> None:
         self.columns = columns
         self.fitness = fitness
@@ -119,6 +120,7 @@ class GroupingSearch(Discretizer):
         self, training: Training, columns: list[str]
     ) -> tuple[pd.DataFrame, space.Grouping, BiometricHashDiscretizer]:
         self._check(training)
+        training = training.seeded(self.random_state)
         deadline = time.monotonic() + (self.time_limit or math.inf)
         numeric = [name for name in columns if cells.is_numeric(training.frame[name])]
         searched = self._searched(training.frame, columns, numeric)
@@ -129,10 +131,10 @@ class GroupingSearch(Discretizer):
         def counts_for(groups: space.Grouping) -> list[int | None]:
             if self.fitness == "variance":
                 return _equal_budget(groups, len(searched), self._clusters())
-            return [max(counts[name,] or 0 for name in group) or None for group in groups]
+            return [largest(counts[name,] for name in group) for group in groups]
 
         part, test = self._split(training, columns)
-        rows = Training(part.frame, part.weights.units, random_state=self.random_state)
+        rows = Training(part.frame, part.weights.units, random_state=training.random_state)
         others = [
             *training.others,
             *(fit_group(rows, *choice) for choice in alone.items()),
@@ -153,7 +155,7 @@ class GroupingSearch(Discretizer):
             n_clusters={group_name(group): count or "auto" for group, count in chosen.items()},
             groups=[list(group) for group in chosen],
             remainder="drop",
-            random_state=self.random_state,
+            random_state=training.random_state,
         )
         return ranking.table(searched), best, hashing
 
@@ -161,7 +163,6 @@ class GroupingSearch(Discretizer):
         if not callable(self.fitness):
             check_choice("fitness, unless it is a callable,", self.fitness, fitness.FITNESSES)
         check_choice("method", self.method, ("auto", "partitions", "genetic"))
-        check_seed(self.random_state)
         limit = self.time_limit
         if limit is not None and not (isinstance(limit, Real) and limit > 0):
             raise InputError(f"time_limit must be a number of seconds above 0, got {limit!r}.")
@@ -199,7 +200,7 @@ class GroupingSearch(Discretizer):
             return table, table
         guides = sorted(training.targets, key=lambda target: target.name)
         guide = guides[0] if self.fitness == "accuracy" else None
-        return split(table, assign_folds(table, guide, _PARTS, self.random_state) == 0)
+        return split(table, assign_folds(table, guide, _PARTS, training.random_state) == 0)
 
     def _explore(self, ranking: Ranking, trial: fitness.Trial) -> None:
         count = len(trial.columns)
@@ -213,7 +214,7 @@ class GroupingSearch(Discretizer):
         with track("Searching groupings", len(partitions) or None) as advance:
             rank = partial(ranking.add, self._fitness(ranking, trial), advance)
             if genetic:
-                space.evolve(trial.columns, rank, self.random_state)
+                space.evolve(trial.columns, rank, ranking.training.random_state)
             else:
                 rank(partitions)
         if ranking.timed_out:

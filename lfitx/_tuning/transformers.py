@@ -1,6 +1,5 @@
 """CAIM and biometric hashing as scikit-learn transformers."""
 
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,7 +7,7 @@ import pandas as pd
 from lfitx._discretize.columns import Training, fit_categories, fit_column
 from lfitx._discretize.groupings import check_groups, cluster_counts
 from lfitx._discretize.hashing import fit_group, join
-from lfitx._discretize.options import check_count, check_seed
+from lfitx._discretize.options import check_count
 from lfitx._errors import InputError, check_choice
 from lfitx._schema import Attribute, Clusters, Intervals, Schema, cells
 from lfitx._tuning.base import Discretizer
@@ -79,8 +78,8 @@ class BiometricHashDiscretizer(Discretizer):
         Whether a numeric column that is in no group forms its own, or is left out.
     joined : bool, default False
         Join the codes of all groups into one attribute, named ``"hash"``.
-    random_state : int, default 0
-        Seeds k-means for groups of several columns.
+    random_state : int, optional
+        Seeds k-means for groups of several columns. By default, the seed of ``learn``, or 0.
 
     Attributes
     ----------
@@ -106,7 +105,7 @@ class BiometricHashDiscretizer(Discretizer):
         groups: Any = None,
         remainder: str = "hash",
         joined: bool = False,
-        random_state: int | None = 0,
+        random_state: int | None = None,
     ) -> None:
         self.n_clusters = n_clusters
         self.groups = groups
@@ -118,7 +117,7 @@ class BiometricHashDiscretizer(Discretizer):
         check_choice("remainder", self.remainder, ("hash", "drop"))
         if self.joined not in (True, False):
             raise InputError(f"joined must be True or False, got {self.joined!r}.")
-        training = replace(training, random_state=check_seed(self.random_state))
+        training = training.seeded(self.random_state)
         groups = check_groups(self.groups, columns)
         grouped = {name for group in groups for name in group}
         others: list[Attribute] = []

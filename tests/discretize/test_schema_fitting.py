@@ -10,6 +10,7 @@ from sklearn.preprocessing import (
     KBinsDiscretizer,
     StandardScaler,
 )
+from sklearn.tree import DecisionTreeClassifier
 
 from lfitx import InputError
 from lfitx._discretize import fit_schema
@@ -130,6 +131,26 @@ def test_auto_keeps_small_codes_as_plain_values():
     assert fit_one([0, 1, 1, np.nan]) == Categories("x", (0, 1, None))
     assert fit_one([1, 2, 3, 5]) == Categories("x", (1, 2, 3, 5))
     assert isinstance(fit_one([18, 35, 64]), Intervals)
+
+
+def test_auto_finds_every_step_of_a_telling_column():
+    x = np.arange(3000)
+    frame = pd.DataFrame({"x": x, "y": np.searchsorted([100, 700, 1500, 2222, 2900], x) % 3})
+    assert fit(frame).features[0].cuts == (100.5, 700.5, 1500.5, 2222.5, 2900.5)
+
+
+def test_auto_cuts_a_column_that_says_nothing_alone_at_medians():
+    assert fit_one(np.arange(400) / 2).cuts == (99.75, 149.75)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_first_cut_of_auto_is_that_of_a_decision_stump(seed):
+    random = np.random.default_rng(seed)
+    y = random.integers(3, size=200)
+    frame = pd.DataFrame({"x": random.normal(y * 20, 15).round(), "y": y})
+    weights = random.integers(1, 9, 200)
+    stump = DecisionTreeClassifier(criterion="entropy", max_depth=1).fit(frame[["x"]], y, weights)
+    assert fit(frame, weights, bins=2).features[0].cuts == (stump.tree_.threshold[0],)
 
 
 def test_each_column_takes_its_own_choice(table):
