@@ -40,8 +40,9 @@ def listing(items: Iterable[object], most: int = 12) -> str:
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     """Build the error for a name that is not among the known ones."""
     names = list(known)
-    close = difflib.get_close_matches(str(name), names, n=1)
-    hint = f" Did you mean {close[0]!r}?" if close else ""
+    folded = {known_name.casefold(): known_name for known_name in names}
+    close = difflib.get_close_matches(str(name).casefold(), folded, n=1)
+    hint = f" Did you mean {folded[close[0]]!r}?" if close else ""
     return InputError(f"There is no {what} {name!r}.{hint} Choose from {listing(names, 40)}.")
 
 

@@ -3,7 +3,6 @@
             progress/1                  % +Steps
           ]).
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(error), [must_be/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> The door through which Python calls the other modules
@@ -19,9 +18,9 @@ that uses the modules from Prolog has no need of this one.
 %   result. Reply is `=` and the result, or `!` and the text of an error.
 %
 %   In Request, `bits(Pieces)` stands for the bitset made of 1,024-bit Pieces,
-%   lowest first; reading one long literal would take quadratic time. A result
-%   must read as JSON once written: integers and lists of them, or a string
-%   that already holds JSON.
+%   lowest first; reading one long literal would take quadratic time. And
+%   `plain(Term)` stands for Term, unsearched. A result must read as JSON once
+%   written: integers and lists of them, or a string that already holds JSON.
 serve(File, Request, Reply) :-
     catch(answer(File, Request, Reply), Error, failure(Error, Reply)).
 
@@ -50,6 +49,8 @@ unpacked(Term0, Term) :-
     ->  Term = Term0
     ;   Term0 = [_|_]
     ->  maplist(unpacked, Term0, Term)
+    ;   Term0 = plain(Plain)
+    ->  Term = Plain
     ;   Term0 = bits(Pieces)
     ->  joined(Pieces, 1024, Term)
     ;   compound_name_arguments(Term0, Name, Arguments0),
@@ -77,11 +78,13 @@ paired(Pieces, Width, Pairs) :-
 %
 %   Tell Python of more steps done. They are saved up and sent 500 at a time.
 progress(Steps) :-
-    must_be(nonneg, Steps),
-    flag(bridge_steps, Saved, Saved + Steps),
-    (   Saved + Steps >= 500
-    ->  flag(bridge_steps, Total, 0),
+    (   nb_current(bridge_steps, Saved)
+    ->  Total is Saved + Steps
+    ;   Total = Steps
+    ),
+    (   Total >= 500
+    ->  nb_setval(bridge_steps, 0),
         format(user_output, "+~d~n", [Total]),
         flush_output(user_output)
-    ;   true
+    ;   nb_setval(bridge_steps, Total)
     ).

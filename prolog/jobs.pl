@@ -4,7 +4,10 @@
             gula_job/6,                 % +Attributes, +Negatives, +Options, +Limits, :Report, -Result
             coverage_job/5              % +Credit, +Conditions, +Rows, +Heads, -Totals
           ]).
-:- use_module(library(apply), [maplist/3]).
+:- use_module(library(apply), [maplist/3, maplist/4]).
+:- use_module(library(lists), [max_list/2, member/2]).
+:- use_module(library(pairs), [pairs_keys_values/3]).
+:- autoload(library(thread), [concurrent/3]).
 :- use_module(coverage, [coverage/6]).
 :- autoload(gula, [gula_body/4]).
 :- autoload(pride, [pride/5]).
@@ -33,12 +36,16 @@ version_job(Version) :-
 %   in Heads. The table thus crosses the bridge once.
 pride_job(Attributes, Heads, Limit, Report, [Status, Bodies]) :-
     deadline(Limit, Deadline),
-    Clock = clock(Deadline, 0),
-    maplist(pride_head(Attributes, in_time(Clock, Report)), Heads, Bodies),
-    arg(2, Clock, Status).
+    findall(Width, (member(Pos-Neg, Heads), Width is msb(Pos \/ Neg)), Widths),
+    max_list([0|Widths], States),
+    each_head(States, pride_head(Attributes, Deadline, Report), Heads, Results),
+    pairs_keys_values(Results, Statuses, Bodies),
+    max_list([0|Statuses], Status).
 
-pride_head(Attributes, Report, Positives-Negatives, Bodies) :-
-    pride(Attributes, Positives, Negatives, Report, Bodies).
+pride_head(Attributes, Deadline, Report, Positives-Negatives, Status-Bodies) :-
+    Clock = clock(Deadline, 0),
+    pride(Attributes, Positives, Negatives, in_time(Clock, Report), Bodies),
+    arg(2, Clock, Status).
 
 in_time(Clock, Report, Steps) :-
     call(Report, Steps),
@@ -95,7 +102,24 @@ overdue(Clock) :-
 %
 %   Run coverage/6 for each `Measures-Bodies` in Heads.
 coverage_job(Credit, Conditions, Rows, Heads, Totals) :-
-    maplist(coverage_head(Credit, Conditions, Rows), Heads, Totals).
+    States is msb(Rows),
+    each_head(States, coverage_head(Credit, Conditions, Rows), Heads, Totals).
 
 coverage_head(Credit, Conditions, Rows, Measures-Bodies, Totals) :-
     coverage(Credit, Conditions, Rows, Measures, Bodies, Totals).
+
+%   Heads are independent, so on a table large enough to repay the copying
+%   they run on threads. Wide bitsets fill a stack fast, and a reserve that
+%   grows with their width keeps garbage collections rare.
+each_head(States, Goal, Heads, Results) :-
+    (   States < 5000
+    ->  maplist(Goal, Heads, Results)
+    ;   Cells is min(40 * States, 8_000_000),
+        current_prolog_flag(cpu_count, Cores),
+        Threads is min(Cores, 4),
+        maplist(head_goal(Cells, Goal), Heads, Results, Goals),
+        concurrent(Threads, Goals, [])
+    ).
+
+head_goal(Cells, Goal, Head, Result,
+          ( set_prolog_stack(global, min_free(Cells)), call(Goal, Head, Result) )).

@@ -4,7 +4,7 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(error), [must_be/2, domain_error/2]).
-:- use_module(bitset, [bitset_intersection/3]).
+:- use_module(bitset, [bitset_intersection/3, bitset_positions/2]).
 :- set_prolog_flag(optimise, true).
 
 :- meta_predicate pride(+, +, +, 1, -).
@@ -130,20 +130,22 @@ without(Index, [Item|Items], Rest) :-
         without(Next, Items, More)
     ).
 
-%   A rule remembers the positives that it was the first to cover. They are
-%   few and close together, so they are kept shifted down, which saves memory.
-record(Body0, task(_, Report), Open0, Open, rule(Body, Shift, First)) :-
+%   A rule remembers the positives that it was the first to cover. As lists they
+%   take one cell per state in all; as bitsets they would take that per rule.
+%   findall/3 frees the wide integers of a step at once, which halves the time
+%   spent collecting garbage.
+record(Body0, task(_, Report), Open0, Open, rule(Body, First)) :-
     (   Body0 = [Last|Earlier]
     ->  Last = test(_, _, Neg),         % The last test is needed: it excluded a negative.
-        minimal(Earlier, Neg, Kept),
+        findall(Verdicts, minimal(Earlier, Neg, Verdicts), [Verdicts]),
+        kept(Verdicts, Earlier, Kept),
         Body = [Last|Kept]
     ;   Body = []
     ),
     positive_sets(Body, Sets),
     bitset_intersection(Sets, Open0, Fresh),
-    Shift is lsb(Fresh),
-    First is Fresh >> Shift,
-    Count is popcount(First),
+    findall(States, bitset_positions(Fresh, States), [First]),
+    length(First, Count),
     (   call(Report, Count)
     ->  Open is Open0 xor Fresh
     ;   Open = 0
@@ -151,14 +153,22 @@ record(Body0, task(_, Report), Open0, Open, rule(Body, Shift, First)) :-
 
 %   Neg holds the negatives that pass the tests kept so far.
 minimal([], _, []).
-minimal([Test|Tests], Neg, Kept) :-
+minimal([test(_, _, TestNeg)|Tests], Neg, [Verdict|Verdicts]) :-
     (   excluded(Tests, Neg)
-    ->  minimal(Tests, Neg, Kept)
-    ;   Test = test(_, _, TestNeg),
-        Kept = [Test|More],
-        Left is Neg /\ TestNeg,
-        minimal(Tests, Left, More)
-    ).
+    ->  Verdict = drop,
+        Left = Neg
+    ;   Verdict = keep,
+        Left is Neg /\ TestNeg
+    ),
+    minimal(Tests, Left, Verdicts).
+
+kept([], [], []).
+kept([Verdict|Verdicts], [Test|Tests], Kept) :-
+    (   Verdict == keep
+    ->  Kept = [Test|More]
+    ;   Kept = More
+    ),
+    kept(Verdicts, Tests, More).
 
 excluded([], Neg) :-
     Neg =:= 0.
@@ -175,9 +185,8 @@ excluded([test(_, _, A)|Tests], Neg) :-
 %   Going from the last rule to the first, a rule is needless when the later
 %   rules that stay cover all that it was the first to cover.
 needed([], _, _, Bodies, Bodies).
-needed([rule(Body, Shift, First)|Rules], Positives, Covered0, Bodies0, Bodies) :-
-    (   getbit(Covered0, Shift) =:= 1,
-        (Covered0 >> Shift) /\ First =:= First
+needed([rule(Body, First)|Rules], Positives, Covered0, Bodies0, Bodies) :-
+    (   all_in(First, Covered0)
     ->  needed(Rules, Positives, Covered0, Bodies0, Bodies)
     ;   positive_sets(Body, Sets),
         bitset_intersection(Sets, Positives, Cover),
@@ -185,6 +194,11 @@ needed([rule(Body, Shift, First)|Rules], Positives, Covered0, Bodies0, Bodies) :
         maplist(test_condition, Body, Conditions),
         needed(Rules, Positives, Covered, [Conditions|Bodies0], Bodies)
     ).
+
+all_in([], _).
+all_in([State|States], Set) :-
+    getbit(Set, State) =:= 1,
+    all_in(States, Set).
 
 positive_sets([], []).
 positive_sets([test(_, Pos, _)|Tests], [Pos|Sets]) :-

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lfitx._encode.problem import Body, Problem
 from lfitx._engines import mirror, swipl
 from lfitx._engines.budget import LIMIT_OF_STATUS, Budget, microseconds
-from lfitx._engines.terms import Bits, Term, pair
+from lfitx._engines.terms import Bits, Integers, Term, pair
 from lfitx._progress import track
 
 Bodies = Mapping[int, Sequence[Body]]
@@ -64,7 +64,10 @@ def coverage(
     if engine == "prolog":
         conditions = [pair(number, Bits(mask)) for number, mask in enumerate(problem.masks)]
         jobs = [
-            pair([[Bits(plane) for plane in planes] for planes in measure], bodies[head.code])
+            pair(
+                [[Bits(plane) for plane in planes] for planes in measure],
+                Integers(bodies[head.code]),
+            )
             for head, measure in zip(heads, measures, strict=True)
         ]
         credit = Term("first" if first_credit else "all")

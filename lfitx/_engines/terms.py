@@ -1,5 +1,6 @@
 """Write Python values as the Prolog terms that prolog/bridge.pl reads."""
 
+import json
 import re
 from dataclasses import dataclass
 
@@ -14,6 +15,13 @@ class Bits:
     value: int
 
 
+@dataclass(frozen=True, slots=True)
+class Integers:
+    """Nested lists of small integers, which neither side then has to walk item by item."""
+
+    value: object
+
+
 class Term:
     """A compound term, or an atom when there are no arguments."""
 
@@ -25,7 +33,7 @@ class Term:
 
 
 def write(value: object) -> str:
-    """Write an integer, text (as a string), a sequence (as a list), ``Bits`` or a ``Term``."""
+    """Write an integer, text (as a string), a sequence (as a list) or a class above."""
     if type(value) is int:
         return str(value)
     if isinstance(value, list | tuple):
@@ -37,6 +45,8 @@ def write(value: object) -> str:
             for end in range(len(digits), 0, -_PIECE_DIGITS)
         ]
         return f"bits([0x{',0x'.join(pieces)}])"
+    if isinstance(value, Integers):
+        return f"plain({json.dumps(value.value, separators=(',', ':'))})"
     if isinstance(value, Term):
         name = f"'{_escaped(value.name)}'"
         return f"{name}({write(value.arguments)[1:-1]})" if value.arguments else name

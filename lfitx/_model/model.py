@@ -158,11 +158,26 @@ def describe(model: Model, rule: Rule) -> str:
 
 
 def caveat(model: Model) -> str:
-    """Say in one sentence what the program's kind promises. Every export carries it."""
+    """Say in one line, which holds no user's text, what the program promises.
+
+    Every export carries it.
+    """
+    details = model.details
+    more = ""
+    if "optimal" in details:
+        more = " It is the smallest" + (", proved." if details["optimal"] else " found, unproved.")
+    for figures in details.get("fidelity", {}).values():
+        shares = {"training": figures["training"], "held-out": figures.get("held_out")}
+        parts = [f"{x:.1%} on {rows} rows" for rows, x in shares.items() if x is not None]
+        more += f" Fidelity: {', '.join(parts)}."
     chosen = " It has rules for chosen outcomes only." * any(s.omitted for s in model._summaries)
-    return {
-        "exact": "Exact: no rule matches a training state that lacks its outcome.",
-        "majority": "Majority: exact for the heaviest outcome of each training state.",
-        "approximate": "APPROXIMATE: its rules may be wrong for some training rows.",
-        "partial": "PARTIAL: a limit or a restriction left rules out, so rows may be unexplained.",
-    }[model.kind] + chosen
+    return (
+        {
+            "exact": "Exact: no rule matches a training state that lacks its outcome.",
+            "majority": "Majority: exact for the heaviest outcome of each training state.",
+            "approximate": "APPROXIMATE: its rules may be wrong for some training rows.",
+            "partial": "PARTIAL: a limit or a restriction left rules out, so rows may be unexplained.",
+        }[model.kind]
+        + chosen
+        + more
+    )

@@ -63,6 +63,11 @@ def read(path: PathLike, cls: type[M]) -> M:
         raise InputError(
             f"{file} is cut off, or is not a model.json written by lfitx ({error})."
         ) from None
+    return from_document(document, cls, str(file))
+
+
+def from_document(document: object, cls: type[M], file: str) -> M:
+    """Check parsed JSON and build its model. ``file`` is where it came from, for messages."""
     if not isinstance(document, dict) or not {"format", "rules", "kind"} <= document.keys():
         raise InputError(f"{file} is not a model.json written by lfitx.")
     if type(document["format"]) is int and document["format"] > FORMAT:
