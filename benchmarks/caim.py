@@ -50,8 +50,8 @@ def against_peer(rows):
     (ours,) = fastest(partial(model.fit, X, y))
     with contextlib.redirect_stdout(io.StringIO()):
         peer, theirs = timed(lambda: CAIMD().fit(X, y))
-    # The peer's inner edges are values that open an interval, where ours lie between values.
-    their_bins = np.searchsorted(peer.split_scheme[0][1:-1], X[:, 0], side="right")
+    # The peer's inner edges are values that close an interval, where ours lie between values.
+    their_bins = np.searchsorted(peer.split_scheme[0][1:-1], X[:, 0])
     same = np.mean(their_bins == model.transform(X)[:, 0])
     print_table(
         ["distinct values", "caimcaim, ms", "lfitx, ms", "times faster", "rows in the same bin"],

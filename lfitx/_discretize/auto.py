@@ -83,6 +83,6 @@ def _entropies(rows: ClassCounts, start: int, stop: int, way: int, unit: float) 
     def n_log_n(counts: Floats) -> Floats:
         return counts * np.log(np.maximum(counts, 1))
 
-    counts, weights = rows.running(start, stop, way)
-    by_class = np.cumsum(n_log_n(counts / unit) - n_log_n((counts - weights) / unit))
-    return (n_log_n(np.cumsum(weights) / unit) - by_class)[::way]
+    counts, totals = rows.running(start, stop, way)
+    steps = n_log_n(counts / unit) - n_log_n((counts - rows.weights[start:stop]) / unit)
+    return n_log_n(totals / unit) - np.cumsum(steps[::way])[::way]

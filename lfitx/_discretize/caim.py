@@ -29,7 +29,9 @@ def caim_cuts(
     least = max(least or 1, len(rows.members), 2)  # From a score of 0, the first cut always gains.
     size = len(values)
     # Entry i scores the rows of its interval up to row i (left), or from row i on (right).
-    left, right = _scores(rows, 0, size, FORWARD), _scores(rows, 0, size, BACKWARD)
+    left, right = np.empty(size), np.empty(size)
+    _score(rows, 0, size, FORWARD, left)
+    _score(rows, 0, size, BACKWARD, right)
     barred = values[1:] == values[:-1]
     gains = np.empty(size - 1)
 
@@ -49,17 +51,18 @@ def caim_cuts(
         at = bisect(edges, cut)
         start, stop = edges[at - 1 : at + 1]
         edges.insert(at, cut)
-        right[start:cut] = _scores(rows, start, cut, BACKWARD)
-        left[cut:stop] = _scores(rows, cut, stop, FORWARD)
+        _score(rows, start, cut, BACKWARD, right)
+        _score(rows, cut, stop, FORWARD, left)
         gains[cut - 1] = -np.inf
         rate(start, cut)
         rate(cut, stop)
     return tuple(between(values[at - 1], values[at]) for at in edges[1:-1])
 
 
-def _scores(rows: ClassCounts, start: int, stop: int, way: int) -> Floats:
+def _score(rows: ClassCounts, start: int, stop: int, way: int, out: Floats) -> None:
     """Score every run of rows that begins at ``start``, or, backward, that ends at ``stop``."""
-    counts, weights = rows.running(start, stop, way)
-    scores = np.square(np.maximum.accumulate(counts), dtype=np.float64)
-    scores /= np.cumsum(weights, dtype=weights.dtype)
-    return scores[::way]
+    counts, totals = rows.running(start, stop, way)
+    np.maximum.accumulate(counts[::way], out=counts[::way])
+    scores = out[start:stop]
+    np.square(counts, dtype=np.float64, out=scores)
+    scores /= totals

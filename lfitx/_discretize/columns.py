@@ -42,8 +42,14 @@ class Training:
 
 def fit_categories(series: pd.Series) -> Categories:
     """Let each value of a column stand for itself."""
+    return coded_categories(series)[0]
+
+
+def coded_categories(series: pd.Series) -> tuple[Categories, Codes]:
+    """Fit categories, and give each row's code from the same pass."""
+    codes, values = cells.categories(series)
     ordered = isinstance(series.dtype, pd.CategoricalDtype) and bool(series.dtype.ordered)
-    return Categories(str(series.name), cells.categories(series)[1], ordered)
+    return Categories(str(series.name), values, ordered), codes
 
 
 def fit_column(training: Training, name: str, method: str, bins: Bins = None) -> Attribute:
@@ -90,9 +96,10 @@ def sort_rows(
     if classes is None and weights is None:
         return np.sort(values)[:present], None, None
     order = np.argsort(values)[:present]
+    # Narrow class codes fit in the cache while they are gathered, and later sort by radix.
     return (
         values.take(order),
-        None if classes is None else classes.take(order),
+        None if classes is None else classes.astype(np.min_scalar_type(classes.max())).take(order),
         None if weights is None else weights.take(order),
     )
 

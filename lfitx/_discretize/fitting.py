@@ -10,7 +10,7 @@ import pandas as pd
 from lfitx._discretize.columns import (
     FEW_VALUES,
     Training,
-    fit_categories,
+    coded_categories,
     fit_column,
     fit_numbers,
 )
@@ -26,6 +26,7 @@ from lfitx._discretize.options import (
 from lfitx._discretize.tally import Integers
 from lfitx._errors import InputError, unknown
 from lfitx._schema import Attribute, Schema, cells
+from lfitx._schema.cells import Codes
 
 TARGET_BINS = 4
 
@@ -64,21 +65,13 @@ def fit_schema(
         bins = check_count("bins, unless it maps columns to numbers or cuts,", bins)
     for method in (discretizer, *methods.values()):
         check_method(method)
-    if supervisor is None and len(targets) == 1:
-        supervisor = targets[0]
-    if supervisor is not None and supervisor not in targets:
-        raise unknown("target", supervisor, targets)
-
     if weights is not None and weights.min() == weights.max():
         weights = None
-    training = Training(frame, weights, random_state=random_state)
-    heads = tuple(
-        _fit_target(training, name, methods.get(name, "auto"), counts.get(name)) for name in targets
+    choices = {name: (methods.get(name, "auto"), counts.get(name)) for name in targets}
+    training = with_targets(
+        Training(frame, weights, random_state=random_state), choices, supervisor
     )
-    training = replace(training, targets=heads)
-    if supervisor is not None:
-        training = replace(training, classes=heads[list(targets).index(supervisor)].encode(frame))
-    elif "caim" in (discretizer, *methods.values()):
+    if training.classes is None and "caim" in (discretizer, *methods.values()):
         _log.info("CAIM follows one target and there are several, so k-means makes the cuts.")
 
     fitted: list[Attribute] = []
@@ -96,7 +89,23 @@ def fit_schema(
     others = tuple(fitted)
     for transformer, names in shared.values():
         fitted += _fit_transformer(replace(training, others=others), names, transformer)
-    return Schema(in_column_order(fitted, features), heads)
+    return Schema(in_column_order(fitted, features), training.targets)
+
+
+def with_targets(
+    training: Training, choices: Mapping[str, tuple[Any, Bins]], supervisor: str | None = None
+) -> Training:
+    """Fit each target by its method and bins, and code the one that guides the cuts."""
+    if supervisor is None and len(choices) == 1:
+        (supervisor,) = choices
+    if supervisor is not None and supervisor not in choices:
+        raise unknown("target", supervisor, choices)
+    fitted = {name: _fit_target(training, name, *choice) for name, choice in choices.items()}
+    return replace(
+        training,
+        targets=tuple(target for target, _ in fitted.values()),
+        classes=None if supervisor is None else fitted[supervisor][1],
+    )
 
 
 def in_column_order(attributes: list[Attribute], columns: Sequence[str]) -> tuple[Attribute, ...]:
@@ -127,25 +136,27 @@ def _fit_transformer(training: Training, names: list[str], transformer: Any) -> 
     return [fit_foreign(training, name, transformer) for name in names]
 
 
-def _fit_target(training: Training, name: str, method: Any, bins: Bins) -> Attribute:
+def _fit_target(training: Training, name: str, method: Any, bins: Bins) -> tuple[Attribute, Codes]:
     series = training.frame[name]
     if method == "caim":
         raise InputError(
             f"CAIM needs classes to follow, so it cannot cut the target {name!r}. "
             "Use 'hash', 'uniform' or 'quantile' for it."
         )
-    if bins is None and not isinstance(method, str):
-        fitted = _fit_transformer(training, [name], method)
-        if [attribute.name for attribute in fitted] != [name]:
-            raise InputError(f"{type(method).__name__} does not keep the target {name!r} as it is.")
-        return fitted[0]
     if bins is None and (
         method == "none"
         or (method == "auto" and (not cells.is_numeric(series) or series.nunique() <= FEW_VALUES))
     ):
-        return fit_categories(series)
-    method = "hash" if method == "auto" else method
-    return _fit_named(training, name, method, TARGET_BINS if bins is None else bins)
+        return coded_categories(series)
+    if bins is None and not isinstance(method, str):
+        fitted = _fit_transformer(training, [name], method)
+        if [attribute.name for attribute in fitted] != [name]:
+            raise InputError(f"{type(method).__name__} does not keep the target {name!r} as it is.")
+        (target,) = fitted
+    else:
+        method = "hash" if method == "auto" else method
+        target = _fit_named(training, name, method, TARGET_BINS if bins is None else bins)
+    return target, target.encode(training.frame)
 
 
 def _bins_for_transformer(transformer: Any) -> InputError:

@@ -28,7 +28,7 @@ class Tally:
         fresh = np.ones(len(ordered), dtype=bool)
         np.not_equal(ordered[1:], ordered[:-1], out=fresh[1:])
         if weights is None:
-            weights = np.ones(len(ordered), dtype=np.int64)
+            weights = np.broadcast_to(np.int64(1), len(ordered))
         if not fresh.all():
             starts = np.flatnonzero(fresh)
             ordered, weights = ordered[starts], np.add.reduceat(weights, starts)
@@ -40,7 +40,9 @@ class Tally:
     @cached_property
     def below(self) -> Integers:
         """The weight of the first 0, 1, ... values."""
-        return np.concatenate(([0], np.cumsum(self.weights)))
+        below = np.zeros(len(self) + 1, dtype=np.int64)
+        np.cumsum(self.weights, out=below[1:])
+        return below
 
     def median(self, start: int, stop: int) -> int:
         """Give the position of the weighted median of a run of values."""

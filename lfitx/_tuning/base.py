@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from lfitx._discretize.columns import Training
-from lfitx._discretize.fitting import fit_schema, in_column_order
+from lfitx._discretize.fitting import in_column_order, with_targets
 from lfitx._discretize.options import spare_name
 from lfitx._encode.weights import aligned, read_weights
 from lfitx._errors import InputError, warn
@@ -44,20 +44,16 @@ class Discretizer(TransformerMixin, BaseEstimator, ABC):
                 for one in (y, sample_weight)
             )
         columns = list(frame.columns)
-        methods = {}
+        choices = {}
         if self._needs_target() or (self._uses_target() and y is not None):
             name = spare_name("y", columns)
             frame = frame.assign(**{name: self._target(y, frame)})
-            methods[name] = self._target_method(frame[name])
+            choices[name] = self._target_method(frame[name]), None
         weights = None
         if sample_weight is not None:
             weights = read_weights(frame, aligned(frame, sample_weight, "sample_weight")).units
             frame, weights = frame[weights > 0], weights[weights > 0]
-        targets = fit_schema(
-            frame, features=[], targets=list(methods), weights=weights, discretizer=methods
-        ).targets
-        classes = targets[0].encode(frame) if targets else None
-        attributes = self._fit(Training(frame, weights, classes, targets), columns)
+        attributes = self._fit(with_targets(Training(frame, weights), choices), columns)
         self._columns = columns
         self._keep(Schema(in_column_order(attributes, columns), ()))
         return self
