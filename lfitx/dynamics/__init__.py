@@ -1,0 +1,13 @@
+"""Learn a system's dynamics from its state transitions, which is LFIT's first use.
+
+A transition table has two columns for each variable: ``x``, and ``x_next`` for its value one step
+later. Any other column is an input, which rules may test and nothing updates. The result is an
+ordinary :class:`lfitx.Program`, whose targets are the ``_next`` columns.
+"""
+
+from lfitx.dynamics._influence import influence_graph
+from lfitx.dynamics._learning import learn
+from lfitx.dynamics._tables import transitions
+from lfitx.dynamics._updates import next_states
+
+__all__ = ["influence_graph", "learn", "next_states", "transitions"]

@@ -1,0 +1,88 @@
+"""Which variables act on which."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lfitx._model import Model, Rule
+from lfitx._schema import Attribute, Categories
+from lfitx.dynamics._names import variables
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+def influence_graph(program: Model) -> "nx.DiGraph":
+    """Give the graph with an edge from x to y where a rule for y's next value tests x.
+
+    GULA's rules that match no observed transition draw no edge. An edge's ``rules`` counts the
+    rules behind it. Its ``sign`` is 1 if raising x alone never lowers y's next value, -1 if it
+    never raises it, and 0 if it does both. There is no ``sign`` unless both have ordered values
+    and y's next value was the same each time a state was seen.
+    """
+    import networkx as nx
+
+    pairs = variables(program)
+    graph = nx.DiGraph()
+    graph.add_nodes_from(program.features)
+    listed_all = program.details.get("algorithm") == "gula"
+    by_target: dict[str, list[Rule]] = defaultdict(list)
+    for rule in program.rules:
+        if rule.confidence is not None or not listed_all:
+            by_target[rule.head.attribute].append(rule)
+    for feature, target in pairs:
+        rules = by_target[target.name]
+        counts = Counter(name for rule in rules for name in {c.attribute for c in rule.body})
+        sources = [source for source in program._schema.features if source.name in counts]
+        for source in sources:
+            graph.add_edge(source.name, feature.name, rules=counts[source.name])
+        if _is_ordered(target) and not program.conflict_share[target.name]:
+            for name, signs in _directions(rules, sources, target).items():
+                if signs:
+                    graph.edges[name, feature.name]["sign"] = sum(signs)
+    return graph
+
+
+def _is_ordered(attribute: Attribute) -> bool:
+    declared = isinstance(attribute, Categories) and attribute.ordered
+    labels = attribute.labels
+    return None not in labels and (declared or not any(isinstance(x, str) for x in labels))
+
+
+def _directions(
+    rules: Sequence[Rule], sources: Sequence[Attribute], target: Attribute
+) -> dict[str, set[int]]:
+    """Find the ways in which the target moves when one ordered source rises.
+
+    Two rules that can hold together in all but that source match two states that differ only in
+    it, so their heads show a direction. Complete rules show every direction there is.
+    """
+    heads = np.array([target.accepted(rule.head)[0] for rule in rules])
+    allowed = {source.name: _allowed(rules, source) for source in sources}
+    signs: dict[str, set[int]] = {source.name: set() for source in sources if _is_ordered(source)}
+    for place, rule in enumerate(rules):
+        names = {condition.attribute for condition in rule.body}
+        clashes = {name: ~allowed[name][allowed[name][:, place]].any(axis=0) for name in names}
+        total = sum(clashes.values())
+        for name in names & signs.keys():
+            own = allowed[name][:, place]
+            rivals = (total == clashes[name]) & (heads != heads[place])
+            values, others = (allowed[name][:, rivals] & ~own[:, None]).nonzero()
+            rises = np.sign(heads[rivals][others] - heads[place])
+            for value in np.flatnonzero(own):
+                signs[name].update(np.unique(np.sign(values - value) * rises).tolist())
+    return signs
+
+
+def _allowed(rules: Sequence[Rule], source: Attribute) -> NDArray[np.bool_]:
+    """Give a line for each value of a source, saying which rules it can satisfy."""
+    allowed = np.ones((source.size, len(rules)), dtype=bool)
+    for place, rule in enumerate(rules):
+        for condition in rule.body:
+            if condition.attribute == source.name:
+                barred = set(range(source.size)) - set(source.accepted(condition))
+                allowed[list(barred), place] = False
+    return allowed

@@ -1,0 +1,28 @@
+"""The naming rule that ties a variable to its next value."""
+
+from lfitx._errors import InputError, listing
+from lfitx._model import Model
+from lfitx._schema import Attribute, Categories
+
+SUFFIX = "_next"
+
+
+def variables(program: Model) -> list[tuple[Attribute, Attribute]]:
+    """Pair each variable's feature with its target, refusing a program that is not a system."""
+    if not isinstance(program, Model):
+        raise InputError(f"Expected a Program, got {type(program).__name__}.")
+    schema = program._schema
+    binned = [a.name for a in (*schema.features, *schema.targets) if not isinstance(a, Categories)]
+    features = {feature.name + SUFFIX: feature for feature in schema.features}
+    strays = [name for name in program.targets if name not in features]
+    if strays or binned:
+        cause = (
+            f"{listing(strays)} is not the name of a feature with {SUFFIX!r} added"
+            if strays
+            else f"{listing(binned)} is binned"
+        )
+        raise InputError(
+            f"This program does not describe transitions: {cause}. "
+            "Learn it with lfitx.dynamics.learn."
+        )
+    return [(features[target.name], target) for target in schema.targets]

@@ -1,0 +1,88 @@
+"""The states that may follow a state."""
+
+import math
+from collections.abc import Mapping
+from itertools import product
+from typing import Any
+
+import pandas as pd
+
+from lfitx._errors import InputError, LimitError, check_choice, listing, warn
+from lfitx._model import Model
+from lfitx._schema import Attribute, Condition, cells
+from lfitx._schema.cells import Value
+from lfitx.dynamics._names import variables
+
+MOST_STATES = 100_000
+
+
+def next_states(
+    program: Model, state: Mapping[Any, Any] | pd.Series, *, update: str = "synchronous"
+) -> list[dict[str, Value]]:
+    """List the states that may follow a state.
+
+    A variable may take any value for which a rule matches. If none does, it keeps its value, with
+    a warning. Inputs keep theirs.
+
+    Parameters
+    ----------
+    program : Program
+        Learned from transitions.
+    state : dict or Series
+        A value for each variable and input.
+    update : {"synchronous", "asynchronous"}
+        Every variable takes one of its next values at once, or exactly one variable changes. A
+        state in which none can change is followed by itself.
+    """
+    check_choice("update", update, ("synchronous", "asynchronous"))
+    pairs = variables(program)
+    codes = _codes(program, state)
+    now = {
+        feature.name: feature.labels[codes[feature.name]] for feature in program._schema.features
+    }
+
+    def holds(condition: Condition) -> bool:
+        attribute = program._schema.attribute(condition.attribute)
+        return codes[attribute.name] in attribute.accepted(condition)
+
+    fired = {rule.head for rule in program.rules if all(map(holds, rule.body))}
+    choices = {feature.name: _values(feature, target, fired) for feature, target in pairs}
+    if silent := [name for name, values in choices.items() if not values]:
+        warn(f"No rule gives the next value of {listing(silent)} here, so it stays as it is.")
+        choices |= {name: [now[name]] for name in silent}
+    if update == "asynchronous":
+        changes = [(name, x) for name, values in choices.items() for x in values if x != now[name]]
+        return [now | {name: value} for name, value in changes] or [now]
+    count = math.prod(map(len, choices.values()))
+    if count > MOST_STATES:
+        raise LimitError(
+            f"This state has {count:,} synchronous next states, which passes the limit of "
+            f"{MOST_STATES:,}. Learn from more transitions, or use update='asynchronous'."
+        )
+    return [now | dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
+
+
+def _codes(program: Model, state: object) -> dict[str, int]:
+    if not isinstance(state, Mapping | pd.Series):
+        raise InputError(f"state must map each variable to its value, got {type(state).__name__}.")
+    given = {str(name): cells.plain(value) for name, value in state.items()}
+    absent = [name for name in program.features if name not in given]
+    if absent:
+        raise InputError(f"The state lacks a value for {listing(absent)}.")
+    codes = {}
+    for feature in program._schema.features:
+        (code,) = cells.locate([given[feature.name]], feature.labels)
+        if code is None:
+            raise InputError(
+                f"{feature.name!r} was never seen with the value {given[feature.name]!r}. "
+                f"Its values are {listing(feature.labels)}."
+            )
+        codes[feature.name] = code
+    return codes
+
+
+def _values(feature: Attribute, target: Attribute, fired: set[Condition]) -> list[Value]:
+    """Give a variable's next values, spelled as its present ones are."""
+    values = [x for code, x in enumerate(target.labels) if target.condition(code) in fired]
+    located = zip(values, cells.locate(values, feature.labels), strict=True)
+    return [value if code is None else feature.labels[code] for value, code in located]
