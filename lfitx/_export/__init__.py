@@ -5,11 +5,23 @@ from collections.abc import Callable
 import pandas as pd
 
 from lfitx._errors import check_choice
-from lfitx._export import prolog
+from lfitx._export import binned, graph, notation, prolog, sheet
 from lfitx._model import Model
+from lfitx._schema import cells
 
-EXPORTS: dict[str, Callable[[Model], str]] = {"prolog": prolog.program_text}
-FACTS: dict[str, Callable[[Model, pd.DataFrame], str]] = {"prolog": prolog.facts_text}
+EXPORTS: dict[str, Callable[[Model], str]] = {
+    "prolog": prolog.program_text,
+    "asp": binned.asp_text,
+    "lfit": notation.program_text,
+    "problog": binned.problog_text,
+    "graphml": graph.graphml_text,
+    "csv": sheet.rule_table,
+}
+FACTS: dict[str, Callable[[Model, pd.DataFrame], str]] = {
+    "prolog": prolog.facts_text,
+    "asp": binned.asp_facts,
+    "problog": binned.problog_facts,
+}
 
 
 def export(model: Model, format: str) -> str:
@@ -21,4 +33,4 @@ def export(model: Model, format: str) -> str:
 def facts(model: Model, frame: pd.DataFrame, format: str) -> str:
     """Write a table as facts for the program's export."""
     check_choice("format", format, list(FACTS))
-    return FACTS[format](model, frame)
+    return FACTS[format](model, cells.as_frame(frame))

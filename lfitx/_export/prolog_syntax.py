@@ -1,19 +1,31 @@
 """Write names and values as portable Prolog text. They are always data, never code."""
 
 import re
+from collections.abc import Iterable
 
 from lfitx._schema.cells import Value
 
-_BARE = re.compile(r"[a-z][a-zA-Z0-9_]*")
+BARE = re.compile(r"[a-z][a-zA-Z0-9_]*")
+LARGE_INTEGER = 10**18
+"""GNU Prolog's integers end soon after this, so a category from here up is written as an atom."""
+
 _ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
-_SPECIAL = re.compile(r"[\\'\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_SPECIAL = re.compile(r"[\\'\x00-\x1f\x7f\ud800-\udfff]")
+_UNWRITABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+def quoted(text: str, special: re.Pattern[str] = _SPECIAL) -> str:
+    """Put text in single quotes, with an escape for each special character."""
+    return "'" + special.sub(lambda m: _ESCAPES.get(m[0], f"\\x{ord(m[0]):x}\\"), text) + "'"
 
 
 def atom(text: str) -> str:
-    """Write text as an atom, for use as an argument."""
-    if _BARE.fullmatch(text):
+    """Write text for use as an argument: an atom, unless no portable atom can hold it."""
+    if BARE.fullmatch(text):
         return text
-    return "'" + _SPECIAL.sub(lambda m: _ESCAPES.get(m[0], f"\\x{ord(m[0]):x}\\"), text) + "'"
+    if _UNWRITABLE.search(text):
+        return f"code_points({bracketed(str(ord(character)) for character in text)})"
+    return quoted(text)
 
 
 def number(value: float) -> str:
@@ -30,4 +42,11 @@ def constant(value: Value) -> str:
         return "missing(value)"
     if isinstance(value, bool):
         return "true" if value else "false"
-    return atom(value) if isinstance(value, str) else number(value)
+    if isinstance(value, str) or (isinstance(value, int) and abs(value) >= LARGE_INTEGER):
+        return atom(str(value))
+    return number(value)
+
+
+def bracketed(items: Iterable[str]) -> str:
+    """Write a list of terms."""
+    return f"[{', '.join(items)}]"

@@ -18,7 +18,7 @@ elect([Rival|Others], Row, Target, Leader, Most, Winner) :-
 % votes(+Row, +Target, +Value, -Total): the votes for one outcome.
 votes(Row, Target, Value, Total) :-
     findall(Vote,
-            ( program_rule(_, Target, Value, Body, _, _, Vote), meets_all(Body, Row) ),
+            ( program_rule(_, Target, Value, Body, _, _, _, Vote), meets_all(Body, Row) ),
             Votes),
     add_up(Votes, 0, Total).
 
@@ -45,7 +45,7 @@ meets_all([Condition|Conditions], Row) :-
     meets(Condition, Row),
     meets_all(Conditions, Row).
 
-% meets(+Condition, +Row): a condition of program_rule/7 holds for Row.
+% meets(+Condition, +Row): a condition of program_rule/8 holds for Row.
 meets(equals(Attribute, Value), Row) :- equals(Row, Attribute, Value).
 meets(differs(Attribute, Value), Row) :- differs(Row, Attribute, Value).
 meets(within(Attribute, Low, High), Row) :- within(Row, Attribute, Low, High).
@@ -62,8 +62,8 @@ differs(Row, Attribute, Value) :-
 
 % within(+Row, +Attribute, +Low, +High): Low < X =< High, where `open` is no bound.
 within(Row, Attribute, Low, High) :-
-    reading(Row, Attribute, Found),
-    number(Found),
+    measurement(Row, Attribute, Found),
+    Found \== missing(value),
     X is float(Found),
     ( Low == open -> true ; X > Low ),
     ( High == open -> true ; X =< High ).
@@ -77,19 +77,42 @@ known(Attribute, Value) :-
     ;   once(( category(Attribute, Known), same(Value, Known) ))
     ).
 
-% reading(+Row, +Attribute, -Value): the raw value, or the Gray code of a group.
+% reading(+Row, +Attribute, -Value): the raw value, or the label of a group or of
+% a binned target.
 reading(Row, Attribute, Value) :-
     (   derived(Attribute, Recipe)
     ->  code(Recipe, Row, Value)
-    ;   once(value(Row, Attribute, Value))
+    ;   cuts(Attribute, _)
+    ->  measurement(Row, Attribute, Value)
+    ;   once(value(Row, Attribute, Raw)),
+        category_term(Raw, Value)
+    ).
+
+% A cell of the wrong type would meet no condition and so change the vote unseen.
+measurement(Row, Column, X) :-
+    once(value(Row, Column, X)),
+    (   ( number(X) ; X == missing(value) )
+    ->  true
+    ;   throw(error(type_error(number, value(Row, Column, X)), _))
+    ).
+
+% A category of 19 digits or more is listed as an atom, which any Prolog can hold.
+category_term(Raw, Value) :-
+    (   atom(Raw)
+    ->  Value = Raw
+    ;   integer(Raw), abs(Raw) >= 1000000000000000000
+    ->  number_codes(Raw, Digits),
+        atom_codes(Value, Digits)
+    ;   ( number(Raw) ; Raw == missing(value) ; nonvar(Raw), Raw = code_points(_) )
+    ->  Value = Raw
+    ;   throw(error(type_error(atom, Raw), _))
     ).
 
 code(bins(Column, Cuts, Codes), Row, Code) :-
-    once(value(Row, Column, X)),
+    measurement(Row, Column, X),
     (   X == missing(value)
     ->  Code = X
-    ;   number(X),
-        bin_code(Cuts, Codes, X, Code)
+    ;   bin_code(Cuts, Codes, X, Code)
     ).
 code(clusters(Columns, Scales, Centroids), Row, Code) :-
     coordinates(Columns, Row, Point),
@@ -106,7 +129,7 @@ bin_code([Cut|Cuts], [Here|Codes], X, Code) :-
 
 coordinates([], _, []).
 coordinates([Column|Columns], Row, [X|Point]) :-
-    once(value(Row, Column, X)),
+    measurement(Row, Column, X),
     coordinates(Columns, Row, Point).
 
 nearest([], _, _, _-Code, Code).

@@ -1,0 +1,39 @@
+"""``lfitx export``."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from lfitx._cli import options, terminal
+
+ProgramPath = Annotated[
+    Path, Argument(metavar="MODEL", help="A model.json, its folder or a file of rules.")
+]
+
+
+def run(
+    model: ProgramPath,
+    *,
+    format: Annotated[
+        str,
+        Option("--format", metavar="FORMAT", help="prolog, asp, lfit, problog, graphml or csv."),
+    ] = "prolog",
+    table: Annotated[
+        str | None, Option("--table", metavar="TABLE", help="Weigh a file of rules on this table.")
+    ] = None,
+    weight: options.Weight = None,
+    out: options.OutFile = None,
+    reading: options.Reading,
+) -> None:
+    """Write a program for Prolog, clingo, ProbLog, a graph viewer or a spreadsheet.
+
+    Example: lfitx export out/model.json --format asp --out program.lp
+    """
+    from lfitx._parse import open_program, read_rules
+
+    if table is None and weight is None:
+        program = open_program(model)
+    else:
+        program = read_rules(model, None if table is None else reading.read(table), weight=weight)
+    terminal.emit(program.export(format), out)
