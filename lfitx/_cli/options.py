@@ -13,6 +13,8 @@ from lfitx._errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+    from lfitx._model import Model
+
 TablePath = Annotated[
     str, Argument(metavar="TABLE", help="A CSV, TSV, Excel, Parquet or ARFF file, or - for stdin.")
 ]
@@ -50,19 +52,22 @@ class Reading:
     ] = None
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None
 
-    def read(self, path: str) -> "pd.DataFrame":
-        """Read the table."""
+    def read(self, path: str, program: "Model | None" = None) -> "pd.DataFrame":
+        """Read the table, in the types and spellings of a program if it is meant for one."""
         from lfitx._read import read_table
+        from lfitx._read.fitted import pinned_types, respelled
 
-        return read_table(
+        pinned = {} if program is None else pinned_types(program._schema)
+        frame = read_table(
             path,
             None if self.names is None else [name.strip() for name in self.names.split(",")],
-            types=assignments("--type", self.types) or None,
+            types=pinned | assignments("--type", self.types) or None,
             separator=self.separator,
             decimal=self.decimal,
             encoding=self.encoding,
             sheet=self.sheet,
         )
+        return frame if program is None else respelled(frame, program._schema)
 
 
 @dataclass(frozen=True)

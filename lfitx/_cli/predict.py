@@ -29,7 +29,7 @@ def run(
     from lfitx._text import csv_text
 
     program = load(model)
-    frame = reading.read(table)
+    frame = reading.read(table, program)
     parts = [pd.DataFrame(program.predict(frame))]
     for target in program.targets if shares else ():
         found = program.predict_proba(frame, target=target).round(6)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_array, check_consistent_length, column_or_1d
+from sklearn.utils import assert_all_finite, check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -86,6 +86,7 @@ class LFITClassifier(ClassifierMixin, BaseEstimator):
         check_consistent_length(frame, labels)
         if pd.isna(labels).any():
             raise InputError("y holds NaN or None. lfitx.learn can keep such rows as an outcome.")
+        assert_all_finite(labels, input_name="y")
         check_classification_targets(labels)
         self.classes_ = np.unique(labels)
 

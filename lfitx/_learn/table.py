@@ -9,6 +9,7 @@ import pandas as pd
 from lfitx._encode.weights import Weights, read_weights
 from lfitx._errors import InputError, LimitError, listing, warn
 from lfitx._read import MAX_CATEGORIES, check_size
+from lfitx._read.spellings import lookalikes
 from lfitx._schema import cells
 
 _FEWEST_ID_ROWS = 20
@@ -61,6 +62,8 @@ def prepare(
 
     candidates = [name for name in frame if name not in (*targets, *ignored, *weight_column)]
     ids = [str(name) for name in candidates if name not in kept and _is_id(frame[name])]
+    for name in ids:
+        _check_text(frame[name], kept=False)
     if ids:
         warn(
             f"Left out {listing(ids)}: nearly every row has its own value, as with an id. "
@@ -69,6 +72,8 @@ def prepare(
     features = tuple(str(name) for name in candidates if name not in ids)
     if not features:
         raise InputError("No column is left to learn from, besides the target.")
+    for name in (*features, *targets):
+        _check_text(frame[name], kept=name in kept)
     return Table(frame, weights, features, targets, tuple(ids))
 
 
@@ -101,6 +106,24 @@ def check_categories(sizes: Collection[tuple[str, int]]) -> None:
                 f"Column {name!r} has {size:,} distinct values, which passes the limit of "
                 f"{MAX_CATEGORIES:,}. Leave it out or group its values."
             )
+
+
+def _check_text(series: pd.Series, *, kept: bool) -> None:
+    """Catch, in a frame that did not come from ``read_table``, what that would have caught."""
+    if series.dtype.kind != "O" or isinstance(series.dtype, pd.CategoricalDtype):
+        return
+    texts = [value for value in cells.categories(series)[1] if isinstance(value, str)]
+    strays = cells.non_numbers(texts)
+    if not kept and 0 < 10 * len(strays) <= len(texts) and len(texts) > cells.FEW_VALUES:
+        raise InputError(
+            f"Column {series.name!r} holds numbers, but also {listing(strays, 3)}. Correct those "
+            "cells, or name the column in keep= (--keep) to use its values as categories."
+        )
+    for group, _ in lookalikes(texts)[:1]:
+        warn(
+            f"Column {series.name!r} holds {listing(group, 4)}, which count as different values. "
+            "If they are one, give them one spelling."
+        )
 
 
 def _is_id(series: pd.Series) -> bool:

@@ -12,7 +12,7 @@ from lfitx._read.account import Account, pin
 from lfitx._read.grid import Cells, Grid
 from lfitx._read.numerals import Numeral, parse, parse_plain
 from lfitx._read.spellings import tidied
-from lfitx._schema.cells import _FEW_VALUES, MISSING_NUMBER_TEXT, MISSING_TEXT, Codes, Floats
+from lfitx._schema.cells import FEW_VALUES, MISSING_NUMBER_TEXT, MISSING_TEXT, Codes, Floats
 
 EXACT_INTEGERS = 2**53
 _ERRORS = frozenset({"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"})
@@ -134,7 +134,7 @@ def _in_one_unit(parsed: dict[str, Numeral], forced: bool) -> tuple[dict[str, Nu
         return bare, ""
     [(unit, sample)] = units.items()
     throughout = not any(text.strip("0.,") for text in bare)
-    is_measure = sample.has_plain_unit or forced or len(parsed) > _FEW_VALUES
+    is_measure = sample.has_plain_unit or forced or len(parsed) > FEW_VALUES
     return (parsed, unit) if sample.is_money or (throughout and is_measure) else (bare, "")
 
 
@@ -164,16 +164,16 @@ def _mixed(
     stray = set(strays)
     misfits = [parsed[text] for text in strays if text in parsed]
     several_styles = len(misfits) == len(strays) and all(n.has_plain_unit for n in misfits)
-    if numbers <= min(len(strays), _FEW_VALUES) and not several_styles:
+    if numbers <= min(len(strays), FEW_VALUES) and not several_styles:
         return NotNumbers()
     rows = np.flatnonzero(np.array([x in stray for x in cells.spellings.tolist()])[cells.codes])
     first = listing([cells.spellings[cells.codes[rows[0]]]])
     found = f"Column {name!r} holds numbers, but line {grid.lines[rows[0]]:,} has {first}"
     found += ", with another unit or decimal mark." if several_styles else "."
     mend = f"Correct such cells, or read them as missing with {pin(name, 'number')}"
-    if numbers > _FEW_VALUES and len(strays) * 10 <= numbers:
+    if numbers > FEW_VALUES and len(strays) * 10 <= numbers:
         raise InputError(f"{found} {mend}, or keep categories with {pin(name, 'text')}.")
-    many = numbers > _FEW_VALUES and numbers * 4 > len(strays)
+    many = numbers > FEW_VALUES and numbers * 4 > len(strays)
     if many or several_styles or len(rows) <= max(1, len(cells.codes) // 50):
         account.doubts.append(f"{found} So the column was read as text. {mend}.")
     return NotNumbers("numbers among words")

@@ -47,20 +47,17 @@ def without_final_dot(name: str, cells: Cells, has_header: bool, account: Accoun
 def unify(name: str, cells: Cells, account: Account) -> Cells:
     """Merge the spellings of a word into its commonest one. Codes are only pointed out."""
     spellings: list[str] = cells.spellings.tolist()
-    keys = [_shape(text).casefold() for text in spellings]
-    if len(set(keys)) == len(keys):
+    groups = lookalikes(spellings)
+    if not groups:
         return cells
-    groups = defaultdict(list)
-    for key, text in zip(keys, spellings, strict=True):
-        groups[key].append(text)
     counts = dict(zip(spellings, cells.counts(), strict=True))
     merged: dict[str, str] = {}
     codes: list[list[str]] = []
-    for key, group in groups.items():
-        if len(group) > 1 and _is_one_word(key, group):
+    for group, one_word in groups:
+        if one_word:
             best = max(group, key=lambda text: _preference(text, counts[text]))
             merged.update((text, best) for text in sorted(group) if text != best)
-        elif len(group) > 1:
+        else:
             codes.append(sorted(group))
     if merged:
         examples = ", ".join(f"{listing([a])} as {listing([b])}" for a, b in [*merged.items()][:3])
@@ -76,6 +73,17 @@ def unify(name: str, cells: Cells, account: Account) -> Cells:
             f"if not, confirm it with {pin(name, 'text')}."
         )
     return cells.respelled([merged.get(text, text) for text in spellings])
+
+
+def lookalikes(spellings: list[str]) -> list[tuple[list[str], bool]]:
+    """Group the spellings that differ only in case or padding, and say if each is one word."""
+    keys = [_shape(text.strip()).casefold() for text in spellings]
+    if len(set(keys)) == len(keys):
+        return []
+    groups = defaultdict(list)
+    for key, text in zip(keys, spellings, strict=True):
+        groups[key].append(text)
+    return [(group, _is_one_word(key, group)) for key, group in groups.items() if len(group) > 1]
 
 
 def _shape(text: str) -> str:

@@ -25,7 +25,7 @@ MISSING_NUMBER_TEXT = MISSING_TEXT | {"na", "n/a", "#n/a", "nan", "null", "none"
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _ZERO_PADDED = re.compile(r"0\d")
-_FEW_VALUES = 20
+FEW_VALUES = 20
 
 
 def as_frame(table: object) -> pd.DataFrame:
@@ -112,7 +112,7 @@ def numbers(series: pd.Series) -> Floats:
         result = series.to_numpy(dtype=np.float64, na_value=np.nan)
     else:
         codes, values = categories(series)
-        strays = _non_numbers(values)
+        strays = non_numbers(values)
         if strays:
             raise InputError(
                 f"Column {series.name!r} must hold numbers, but holds {listing(strays, 3)}."
@@ -143,8 +143,8 @@ def is_numeric(series: pd.Series) -> bool:
     if not isinstance(values[0], str):
         return True
     return (
-        len(values) > _FEW_VALUES
-        and not _non_numbers(values)
+        len(values) > FEW_VALUES
+        and not non_numbers(values)
         and not any(_ZERO_PADDED.match(str(value).strip()) for value in values)
     )
 
@@ -180,7 +180,8 @@ def _has_number_dtype(series: pd.Series) -> bool:
     return series.dtype.kind in "iuf"
 
 
-def _non_numbers(values: Iterable[Value]) -> list[str]:
+def non_numbers(values: Iterable[Value]) -> list[str]:
+    """List the text that is neither a number nor a word for missing."""
     return [
         value
         for value in values
