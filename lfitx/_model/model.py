@@ -17,6 +17,13 @@ from lfitx._schema.cells import Codes
 
 Kind = Literal["exact", "majority", "approximate", "partial"]
 
+_PROMISES: dict[Kind, str] = {
+    "exact": "Exact: no rule matches a training state that lacks its outcome.",
+    "majority": "Majority: exact for the heaviest outcome of each training state.",
+    "approximate": "APPROXIMATE: its rules may be wrong for some training rows.",
+    "partial": "PARTIAL: a limit or a restriction left rules out, so rows may be unexplained.",
+}
+
 
 @dataclass(frozen=True)
 class TargetSummary:
@@ -163,21 +170,15 @@ def caveat(model: Model) -> str:
     Every export carries it.
     """
     details = model.details
-    more = ""
+    sentences = [_PROMISES[model.kind]]
+    if any(each.omitted for each in model._summaries):
+        sentences.append("It has rules for chosen outcomes only.")
     if "optimal" in details:
-        more = " It is the smallest" + (", proved." if details["optimal"] else " found, unproved.")
+        sentences.append(
+            "It is the smallest" + (", proved." if details["optimal"] else " found, unproved.")
+        )
     for figures in details.get("fidelity", {}).values():
         shares = {"training": figures["training"], "held-out": figures.get("held_out")}
         parts = [f"{x:.1%} on {rows} rows" for rows, x in shares.items() if x is not None]
-        more += f" Fidelity: {', '.join(parts)}."
-    chosen = " It has rules for chosen outcomes only." * any(s.omitted for s in model._summaries)
-    return (
-        {
-            "exact": "Exact: no rule matches a training state that lacks its outcome.",
-            "majority": "Majority: exact for the heaviest outcome of each training state.",
-            "approximate": "APPROXIMATE: its rules may be wrong for some training rows.",
-            "partial": "PARTIAL: a limit or a restriction left rules out, so rows may be unexplained.",
-        }[model.kind]
-        + chosen
-        + more
-    )
+        sentences.append(f"Fidelity: {', '.join(parts)}.")
+    return " ".join(sentences)

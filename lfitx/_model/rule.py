@@ -23,7 +23,8 @@ class Rule:
     confidence : float or None
         The share of all matched weight that has its head. None if it matches no row.
     vote : int
-        Its say in a prediction: weight times confidence, on the program's integer scale.
+        Its say in a prediction: an integer. In an exact program it is in proportion to weight
+        times the eighth power of confidence.
     """
 
     head: Condition
@@ -52,8 +53,14 @@ def scaled_votes(weights: Sequence[tuple[int, int]]) -> list[int]:
     """Give each rule's vote from the integer weight for its head and the weight against it.
 
     The scale is a power of two, so equal sums of weights stay equal votes. A rule with any
-    weight has at least one vote.
+    weight has at least one vote. Where many states conflict, broad rules that are often wrong
+    would outweigh narrow ones that are right, so confidence counts steeply.
     """
-    strengths = [(own * own << 64) // (own + rival) if own else 0 for own, rival in weights]
+    strengths = [
+        (own**9 << 64) // (own + rival) ** 8 if rival else own << 64 for own, rival in weights
+    ]
     shift = max(sum(strengths).bit_length() - 30, 0)
-    return [max(strength >> shift, 1) if strength else 0 for strength in strengths]
+    return [
+        max(strength >> shift, 1) if own else 0
+        for strength, (own, _) in zip(strengths, weights, strict=True)
+    ]
