@@ -7,6 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
+# Several test processes share the cores, so numerical libraries get one thread each.
+for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.setdefault(name, "1")
+
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("LFITX_DATA", ROOT.parent / "shared" / "data"))
 

@@ -1,0 +1,36 @@
+# `make demo` and `make test` do all set-up on a fresh machine.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+
+# A SWI-Prolog that conda installed into .swipl comes last, so the system's own is preferred.
+export PATH := $(PATH):$(CURDIR)/.swipl/bin
+
+.PHONY: demo test lint peers
+
+demo: $(VENV)/installed
+	"$(BIN)/lfitx" demo --out out
+
+test: $(VENV)/installed-test
+	@sh scripts/install-swipl.sh
+	"$(BIN)/python" -m pytest -n auto --maxprocesses 4 $(TESTS)
+
+lint: $(VENV)/installed-test $(VENV)/installed-lint
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+
+peers: $(VENV)/installed-test
+	"$(BIN)/python" -m pip install --quiet --no-deps -r benchmarks/peers.txt
+
+$(VENV)/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("lfitx needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(VENV)/installed: pyproject.toml $(VENV)/pyvenv.cfg
+	"$(BIN)/python" -m pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/installed-%: pyproject.toml $(VENV)/pyvenv.cfg
+	"$(BIN)/python" -m pip install --quiet --editable '.[$*]'
+	@touch $@ $(VENV)/installed
