@@ -45,9 +45,11 @@ def encode(
 def _encode_column(column: pd.Series, training_rows: NDArray[np.int64]) -> NDArray[Any]:
     if cells.is_numeric(column):
         numbers = cells.numbers(column)[:, None]
-        imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
+        imputer = SimpleImputer(strategy="median", keep_empty_features=True)
         scaler = make_pipeline(imputer, StandardScaler()).fit(numbers[training_rows])
-        return scaler.transform(numbers)
+        scaled, missing = scaler.transform(numbers), np.isnan(numbers)
+        # The flag stays 0 or 1: standardized, a rare one would outweigh every other column.
+        return np.hstack([scaled, missing]) if missing[training_rows].any() else scaled
     codes = cells.categories(column)[0][:, None]
     encoder = OneHotEncoder(
         handle_unknown="ignore", max_categories=MOST_CATEGORIES, sparse_output=False, dtype=np.int8

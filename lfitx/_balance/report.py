@@ -55,6 +55,7 @@ def _page(balancing: Balancing, change: RuleChange) -> str:
         search=search,
         target=balancing.table.targets[0],
         protected=protected,
+        sides=balancing.sides,
         sees_protected=protected in balancing.table.features,
         model=CLASSIFIERS[balancing.model].title,
         rows=len(balancing.table.frame),

@@ -1,5 +1,6 @@
 """Run a balance search on a raw table, and word its messages for the command line."""
 
+import logging
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -14,9 +15,11 @@ from fairsample._partitions import count_cells, partition, split_rows
 from lfitx import _progress
 from lfitx._balance.encoding import encode
 from lfitx._balance.models import CLASSIFIERS
-from lfitx._errors import InputError, check_choice, warn
+from lfitx._errors import InputError, check_choice, listing, warn
 from lfitx._learn.table import Table, check_outcomes, prepare
 from lfitx._schema import cells
+
+_logger = logging.getLogger(__name__)
 
 _FLAGS = {
     'size="largest"': "--size largest",
@@ -39,6 +42,7 @@ class Balancing:
 
     table: Table
     protected: str
+    sides: tuple[str, ...]
     model: str
     matrix: Any
     training_counts: tuple[int, ...]
@@ -77,6 +81,8 @@ def balance(
         # The encoder may learn from training rows only, so make the search's split ahead of it.
         rows = partition(y, y, groups, privileged=privileged, favorable=favorable)
         training_rows = split_rows(rows.cells, search.split, random_state)["train"]
+    sides = _sides(groups, rows.cells)
+    _logger.info(f"Privileged: {sides[0]}. Unprivileged: {sides[1]}.")
     check_outcomes(table)
     for note in rows.notes:
         warn(note)
@@ -89,12 +95,17 @@ def balance(
     for note in search.notes_[len(rows.notes) :]:
         warn(with_flags(note))
     counts = count_cells(rows.cells[training_rows])[:4]
-    return Balancing(table, protected, model, matrix, counts, search)
+    return Balancing(table, protected, sides, model, matrix, counts, search)
 
 
 def with_flags(message: str) -> str:
     """Spell fairsample's options as the command line does."""
     return re.sub("|".join(_FLAGS), lambda match: _FLAGS[match[0]], message)
+
+
+def _sides(groups: pd.Series, cell_of_row: Any) -> tuple[str, ...]:
+    """List the privileged values and the others, so that a stray one does not go unseen."""
+    return tuple(listing(cells.categories(groups[cell_of_row // 2 == side])[1]) for side in (0, 1))
 
 
 def _labels(column: pd.Series) -> pd.Series:

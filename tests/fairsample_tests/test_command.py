@@ -61,6 +61,7 @@ def test_each_model_searches_a_raw_table_and_writes_every_file(model, run, tmp_p
     assert result.code == 0
     assert sorted(result.files) == FILES
     assert "Left out 'id'" in result.err
+    assert "Privileged: 'man'. Unprivileged: 'woman'." in result.err
     scores = pd.read_csv(tmp_path / "out/scores.csv", index_col="model")
     assert scores.loc["balanced", "ratio"] > scores.loc["baseline", "ratio"]
     assert (scores["mcc"] > 0.3).all()
@@ -120,6 +121,14 @@ def test_the_encoder_learns_from_the_searchs_training_rows_alone():
 def test_an_ignored_protected_column_still_defines_the_groups(run):
     assert balanced(applicants(), ignore=["sex"]).matrix.shape[1] == 2 + 3
     assert "does not see" in run(ignore="sex").files["report.html"]
+
+
+def test_missing_and_constant_columns_are_encoded_without_harm():
+    frame = pd.DataFrame({"some": [1, np.nan, 3, 2], "none": np.nan, "same": 7, "text": "a"})
+    expected = [[-(2**0.5), 0], [0, 1], [2**0.5, 0], [0, 0]]
+    matrix = encoding.encode(frame, np.arange(4))
+    np.testing.assert_allclose(matrix[:, :2], expected)
+    assert (matrix[:, 2:] == matrix[0, 2:]).all()
 
 
 def test_a_table_too_large_to_encode_is_refused(monkeypatch):
