@@ -93,6 +93,8 @@ def run(
         ),
         left=3,
     )
+    if fitness == "np":
+        terminal.say("  The basic form is the yardstick, so it has no score of its own.")
     terminal.say()
     terminal.say(f"To learn with the first, add: {shlex.join(_flags(search, seed))}")
     if out is not None:

@@ -7,6 +7,7 @@ costs O(n log n) by divide and conquer (Grønlund et al., 2017), one level of it
 import numpy as np
 
 from lfitx._discretize.tally import Integers, Tally
+from lfitx._errors import LimitError
 from lfitx._schema.cells import Floats
 
 EXPLAINED = 0.95
@@ -14,6 +15,7 @@ MOST_CLUSTERS = 16
 """The automatic k is the least that explains ``EXPLAINED`` of the variance, up to this many."""
 
 _ONE_PASS = 128
+_MOST_CELLS = 100_000_000
 
 
 def cluster_starts(tally: Tally, k: int | None) -> list[int]:
@@ -21,6 +23,11 @@ def cluster_starts(tally: Tally, k: int | None) -> list[int]:
     size = len(tally)
     if size < 2 or (k is not None and k >= size):
         return list(range(1, size))
+    if k is not None and k * size > _MOST_CELLS:
+        raise LimitError(
+            f"{k:,} clusters of {size:,} distinct values pass the limit of {_MOST_CELLS:,} for "
+            "their product. Ask for fewer bins, or use 'quantile'."
+        )
     spread = _Spread(tally)
     ends = np.arange(1, size + 1)
     costs = np.concatenate(([np.inf], spread(np.zeros_like(ends), ends)))

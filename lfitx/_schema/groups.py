@@ -11,6 +11,9 @@ from lfitx._schema.attributes import UNSEEN, Attribute, Intervals
 from lfitx._schema.cells import Codes, Value
 from lfitx._schema.condition import Condition
 
+_BLOCK = 2**16
+"""The most distances held at once."""
+
 
 @dataclass(frozen=True)
 class Clusters(Attribute):
@@ -34,11 +37,18 @@ class Clusters(Attribute):
         return (*self.gray, None) if self.missing else self.gray
 
     def encode(self, frame: pd.DataFrame) -> Codes:
+        columns = [cells.numbers(cells.column(frame, member)) for member in self.members]
+        codes = np.empty(len(frame), dtype=np.int32)
+        step = max(_BLOCK // len(self.centroids), 1)
+        for start in range(0, len(frame), step):
+            codes[start : start + step] = self._nearest([x[start : start + step] for x in columns])
+        return codes
+
+    def _nearest(self, columns: list[cells.Floats]) -> Codes:
         # Exports repeat these float operations in this order, so that they pick the same
         # centroid: add up ((x - c) / s) squared from left to right; the first minimum wins.
-        distances = np.zeros((len(frame), len(self.centroids)))
-        for index, (member, scale) in enumerate(zip(self.members, self.scales, strict=True)):
-            values = cells.numbers(cells.column(frame, member))
+        distances = np.zeros((len(columns[0]), len(self.centroids)))
+        for index, (values, scale) in enumerate(zip(columns, self.scales, strict=True)):
             gaps = (values[:, None] - [centroid[index] for centroid in self.centroids]) / scale
             distances += gaps * gaps
         codes = distances.argmin(axis=1).astype(np.int32)

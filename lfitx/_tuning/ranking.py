@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
+import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed, effective_n_jobs
 
 from lfitx._discretize.columns import Training
 from lfitx._discretize.hashing import Group, fit_group, group_name
 from lfitx._progress import Advance
-from lfitx._schema import Attribute
+from lfitx._schema import Attribute, cells
 from lfitx._tuning.fitness import Figures
 from lfitx._tuning.space import Grouping
 
@@ -29,6 +30,7 @@ class Ranking:
     n_jobs: int | None
     deadline: float
     timed_out: bool = False
+    scored: int = 0
     figures: dict[Grouping, Figures] = field(default_factory=dict)
     clustered: dict[tuple[Group, int | None], Attribute] = field(default_factory=dict)
 
@@ -47,16 +49,27 @@ class Ranking:
         groupings: list[Grouping],
     ) -> list[Grouping]:
         """Score more groupings. Give all so far, the best first, or none once the time is up."""
+        for one in groupings:
+            if not all(map(self._has_rows, one)):
+                self.figures[one] = {"score": math.nan}
+                advance(1)
+        groupings = [one for one in groupings if one not in self.figures]
         step = effective_n_jobs(self.n_jobs)
         for start in range(0, len(groupings), step):
-            if time.monotonic() >= self.deadline and len(self.figures) >= _LEAST_SCORED:
+            if time.monotonic() >= self.deadline and self.scored >= _LEAST_SCORED:
                 self.timed_out = True
                 return []
             batch = groupings[start : start + step]
             scores = Parallel(self.n_jobs)(map(delayed(fitness), self.attributes(batch)))
             self.figures.update(zip(batch, scores, strict=True))
+            self.scored += len(batch)
             advance(len(batch))
         return self.ranked()
+
+    def _has_rows(self, group: Group) -> bool:
+        """Tell whether the columns of a group are ever filled in together."""
+        gaps = [np.isnan(cells.numbers(self.training.frame[name])) for name in group]
+        return len(group) == 1 or not np.any(gaps, axis=0).all()
 
     def ranked(self) -> list[Grouping]:
         """Order by score. Of equal scores, the one with fewer columns and smaller groups leads."""

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lfitx import InputError
+from lfitx import InputError, LimitError
 from lfitx._discretize import fit_schema
 from lfitx._discretize.gray import gray_codes
 from lfitx._tuning.transformers import BiometricHashDiscretizer
@@ -159,6 +159,19 @@ def test_a_group_with_few_distinct_rows_has_no_empty_cluster():
     X = np.array([[0, 7], [0, 7], [1, 7], [5, 7]])
     model = BiometricHashDiscretizer(n_clusters=8, groups=[[0, 1]]).fit(X)
     assert model.centroids_["x0+x1"].to_numpy().tolist() == [[0, 7], [1, 7], [5, 7]]
+
+
+def test_every_row_of_a_long_table_gets_its_nearest_centroid():
+    X = np.random.default_rng(0).normal(size=(20_000, 2))
+    X[:200] /= X[:200].std(axis=0)
+    model = BiometricHashDiscretizer(n_clusters=8, groups=[[0, 1]]).fit(X[:200])
+    distances = np.linalg.norm(X[:, None] - model.centroids_["x0+x1"].to_numpy(), axis=2)
+    assert (model.transform(X)[:, 0] == distances.argmin(axis=1)).all()
+
+
+def test_more_clusters_than_memory_allows_are_refused():
+    with pytest.raises(LimitError, match="use 'quantile'"):
+        BiometricHashDiscretizer(n_clusters=9000).fit(np.arange(20_000)[:, None])
 
 
 @pytest.mark.parametrize(

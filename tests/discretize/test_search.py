@@ -200,6 +200,16 @@ def test_bad_options_are_named(wine, options, message):
         GroupingSearch(**{"n_clusters": 2, **options}).fit(*wine)
 
 
+@pytest.mark.parametrize("fitness", ["accuracy", "np", "variance"])
+def test_columns_that_are_never_filled_in_together_are_not_grouped(wine, fitness):
+    X, y = wine
+    X = X.assign(hue=X["hue"].where(y == 0), proline=X["proline"].where(y > 0))
+    search = GroupingSearch(columns=THREE, fitness=fitness, n_clusters=3).fit(X, y)
+    together = search.results_["groups"].map(lambda names: "hue+proline" in "".join(names))
+    assert together.sum() == 2
+    assert search.results_["score"][together].isna().all()
+
+
 def test_too_many_partitions_are_refused():
     with pytest.raises(LimitError, match="use the method 'genetic'"):
         GroupingSearch(method="partitions").fit(*load_wine(return_X_y=True))
