@@ -17,7 +17,7 @@ def run(
         Path, Argument(metavar="MODEL", help="A model.json, its folder, or a file of rules.")
     ],
     table: Annotated[
-        str | None, Argument(metavar="[TABLE]", help="The table to check it against.")
+        str | None, Argument(metavar="TABLE", help="The table to check it against.")
     ] = None,
     *,
     weight: options.Weight = None,

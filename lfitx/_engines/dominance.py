@@ -6,7 +6,7 @@ from lfitx._engines import asp, swipl
 from lfitx._engines.terms import pair
 from lfitx._errors import LimitError
 
-MOST_ASP_CONDITIONS = 2_000_000
+MOST_ASP_CONDITIONS = 500_000
 """Grounding cannot be stopped, so larger rule sets are refused before it starts."""
 
 

@@ -6,17 +6,18 @@ column. Those are linear constraints, so a linear program finds the row or rules
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lfitx._reason.space import Cell, Space
 from lfitx._schema import Clusters, cells
-from lfitx._schema.cells import Value
+from lfitx._schema.cells import Floats, Value
 
 Row = dict[str, Value]
+Near = list[tuple[Clusters, int]]
 
+_CLEARANCE = 0.1
 _HAIR = 1e-6
 """A region that misses being real by less than this many standard deviations is left in doubt."""
 
@@ -29,7 +30,7 @@ def real_row(space: Space, choice: Mapping[int, int]) -> Row | None:
     """Give a row in which each variable has its chosen value, or None if there is none."""
     row: Row = {}
     singles: dict[str, Cell] = {}
-    near: list[tuple[Clusters, int]] = []
+    near: Near = []
     empty: list[Clusters] = []
     for index, value in sorted(choice.items()):
         variable = space.variables[index]
@@ -80,26 +81,24 @@ def _inside(
     row: Row,
     choice: Mapping[int, int],
     singles: Mapping[str, Cell],
-    near: list[tuple[Clusters, int]],
+    near: Near,
 ) -> Row | None:
-    """Move the grouped numbers of a row as deep into all the chosen regions as they go."""
-    from scipy.optimize import linprog
-
+    """Move the grouped numbers of a row into all the chosen regions, if they meet."""
     scale_of = {n: s for group, _ in near for n, s in zip(group.members, group.scales, strict=True)}
     names = list(scale_of)
     scales = np.array(list(scale_of.values()))
     origin = np.array([float(row[name] or 0) for name in names])
-    fixed = {name for name in names if name in singles and singles[name].span is None}
+    fixed = [name in singles and singles[name].span is None for name in names]
 
-    # Each wall says: normal . step + depth <= offset, with steps in standard deviations.
-    walls: list[tuple[Any, float]] = []
+    # Each wall says: normal . step <= offset, for a step from the origin in standard deviations.
+    walls: list[tuple[Floats, float]] = []
     for group, code in near:
         places = [names.index(name) for name in group.members]
         centres = (np.array(group.centroids) - origin[places]) / group.scales
         for rival in np.delete(centres, code, axis=0):
             normal = np.zeros(len(names))
             normal[places] = (rival - centres[code]) * scales[places] / group.scales
-            length = np.linalg.norm(normal) or 1.0
+            length = float(np.linalg.norm(normal)) or 1.0
             offset = (rival @ rival - centres[code] @ centres[code]) / 2
             walls.append((normal / length, offset / length))
     for place, name in enumerate(names):
@@ -108,22 +107,34 @@ def _inside(
             if math.isfinite(edge):
                 normal = sign * np.eye(len(names))[place]
                 walls.append((normal, sign * (edge - origin[place]) / scales[place]))
-    solved = linprog(
-        [0.0] * len(names) + [-1.0],
-        A_ub=np.array([[*normal, 1.0] for normal, _ in walls]).reshape(-1, len(names) + 1),
-        b_ub=[offset for _, offset in walls],
-        bounds=[(0, 0) if name in fixed else (None, None) for name in names] + [(None, 0.25)],
-    )
-    if solved.success and solved.x[-1] < -_HAIR:
+    step = _shortest_step(walls, fixed)
+    if step is None:
         return None
-    if not solved.success:
-        raise InDoubt
-    # A nudge, too small to reach a wall, keeps the point off the round numbers that are categories.
-    nudge = max(solved.x[-1], 0) / (math.pi * len(names))
-    point = (origin + (solved.x[:-1] + nudge) * scales).tolist()
+    point = list(zip(names, (origin + step * scales).tolist(), fixed, strict=True))
     for digits in (0, 1, 2, 4, 8, 300):
-        numbers = zip(names, point, strict=True)
-        moved = row | {name: round(x, digits) for name, x in numbers if name not in fixed}
+        moved = row | {name: round(x, digits) for name, x, stays in point if not stays}
         if _fits(space, moved, choice):
             return moved
     raise InDoubt
+
+
+def _shortest_step(walls: list[tuple[Floats, float]], fixed: list[bool]) -> Floats | None:
+    """Give a short step that ends clear of every wall, or None if no step is inside them all."""
+    from scipy.optimize import linprog
+
+    count = len(fixed)
+    normals = np.array([normal for normal, _ in walls]).reshape(-1, count)
+    offsets = np.array([offset for _, offset in walls])
+    # The unknowns are the step's rise and fall in each column, and the clearance from the walls.
+    matrix = np.hstack([normals, -normals, np.ones((len(walls), 1))])
+    moves = [(0, 0 if stays else None) for stays in fixed] * 2
+    deepest = linprog([0] * 2 * count + [-1], matrix, offsets, bounds=[*moves, (None, _CLEARANCE)])
+    if not deepest.success:
+        raise InDoubt
+    if deepest.x[-1] < -_HAIR:
+        return None
+    clearance = min(deepest.x[-1], deepest.x[-1] / 2)
+    nearest = linprog([1] * 2 * count + [0], matrix, offsets, bounds=[*moves, (clearance, None)])
+    rise, fall = (nearest if nearest.success else deepest).x[:-1].reshape(2, count)
+    # A nudge, too small to reach a wall, keeps the point off round numbers that are categories.
+    return rise - fall + max(clearance, 0) / (math.pi * count)
