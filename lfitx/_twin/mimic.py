@@ -14,7 +14,7 @@ from lfitx._discretize.columns import FEW_VALUES
 from lfitx._discretize.options import check_seed, spare_name
 from lfitx._encode.weights import aligned, read_weights
 from lfitx._errors import InputError
-from lfitx._learn.fidelity import agreement, share
+from lfitx._learn.fidelity import predicted_codes, share
 from lfitx._learn.learn import learn
 from lfitx._learn.table import names_of
 from lfitx._program import Program
@@ -88,12 +88,13 @@ def twin(
         frame[~held], name, algorithm=algorithm, weight=weight, random_state=random_state, **options
     )
 
-    agrees = agreement(program, frame, name)
+    attribute = program._schema.target()
+    codes = attribute.encode(frame)
+    agrees = predicted_codes(program, name, program._schema.encode(frame)) == codes
     measured: dict[str, Any] = {"training": share(agrees[~held], units[~held])}
     if held.any():
-        attribute = program._schema.target()
         labels = pd.Series([*attribute.labels, "(unseen)"], dtype=object)
-        outcomes = labels.iloc[attribute.encode(frame[held])]
+        outcomes = labels.iloc[codes[held]]
         agrees, units = agrees[held], units[held]
         measured |= {
             "held_out": share(agrees, units),

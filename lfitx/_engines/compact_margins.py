@@ -1,0 +1,92 @@
+"""The python engine's mirror of prolog/compact_margins.pl."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+_DIGITS = 12
+_FULL = 2**_DIGITS - 1
+_REACH = 96
+_LONGEST_STEP = 64
+_PULL = [_FULL * 10**x // (10**x + 11**x) for x in range(_REACH + 1)]
+_PULL += [_FULL - pull for pull in reversed(_PULL[1:])]
+
+
+def total(planes: Sequence[int], members: int) -> int:
+    """Add up a set's values, given as planes with the highest digit first."""
+    result = 0
+    for plane in planes:
+        result = 2 * result + (plane & members).bit_count()
+    return result
+
+
+class Margins:
+    """The set of comparisons at each margin."""
+
+    def __init__(self, everything: int, weights: list[int]) -> None:
+        self.everything, self.weights = everything, weights
+        self.levels = {0: everything}
+
+    def pressure(self) -> tuple[list[int], float]:
+        """Give the planes of weight times pull, and the worth of their lowest digit."""
+        pulls = [0] * _DIGITS
+        for margin, members in self.levels.items():
+            pull = _pull(2 * margin)
+            for digit in range(pull.bit_length()):
+                if pull >> digit & 1:
+                    pulls[digit] |= members
+        product: list[int] = []
+        for weight in self.weights:
+            product = _added([0, *product], [plane & weight for plane in pulls])
+        product.reverse()
+        mean = total(product, self.everything) // self.everything.bit_count()
+        dropped = max(mean.bit_length() - 6, 0)
+        kept = product[: len(product) - dropped]
+        while kept and not kept[0]:
+            del kept[0]
+        return kept, 2**dropped / 2048
+
+    def tune(self, up: int, down: int, vote: int | None) -> int:
+        """Raise ``up`` and lower ``down`` by the best number of points, and give that number."""
+        rising, falling = self._histogram(up), self._histogram(down)
+        rising.append((vote or 0, 1))
+        falling.append((-(vote or 0), 1))
+        low, high = -_LONGEST_STEP if vote is None else -vote, _LONGEST_STEP
+        while low < high:
+            middle = (low + high) >> 1
+            half = 2 * middle + 1
+            if _force(rising, half) > _force(falling, -half):
+                low = middle + 1
+            else:
+                high = middle
+        if low:
+            levels: dict[int, int] = {}
+            moves = ((low, up), (-low, down), (0, self.everything ^ up ^ down))
+            for margin, members in self.levels.items():
+                for step, movers in moves:
+                    if moved := members & movers:
+                        levels[margin + step] = levels.get(margin + step, 0) | moved
+            self.levels = levels
+        return low
+
+    def _histogram(self, chosen: int) -> list[tuple[int, int]]:
+        return [
+            (margin, 4 * total(self.weights, members))
+            for margin, level in self.levels.items()
+            if (members := level & chosen)
+        ]
+
+
+def _pull(halves: int) -> int:
+    return _PULL[max(min(halves, _REACH), -_REACH)]
+
+
+def _force(histogram: list[tuple[int, int]], halves: int) -> int:
+    return sum(weight * _pull(2 * margin + halves) for margin, weight in histogram)
+
+
+def _added(first: list[int], second: list[int]) -> list[int]:
+    planes, carry = [], 0
+    for a, b in zip_longest(first, second, fillvalue=0):
+        planes.append(a ^ b ^ carry)
+        carry = a & b | carry & (a ^ b)
+    return [*planes, carry] if carry else planes

@@ -1,0 +1,225 @@
+"""The python engine for compact programs: prolog/compact.pl and its parts, step for step.
+
+It must give the identical program, so change it together with them. The reasons for each step
+are given there.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from typing import NamedTuple
+
+from lfitx._encode.bitsets import intersection
+from lfitx._engines.compact_margins import Margins, total
+
+
+class Attribute(NamedTuple):
+    """Each split is a condition, its opposite or None, and the rows that meet the condition."""
+
+    ordered: bool
+    splits: Sequence[tuple[int, int | None, int]]
+
+
+class Limits(NamedTuple):
+    """The most rules, the most attributes in a body, and the fewest rows behind a rule."""
+
+    rules: int
+    body: int
+    support: int
+
+
+class _Test(NamedTuple):
+    attribute: int
+    condition: int
+    pairs: int
+
+
+@dataclass
+class _Rule:
+    head: int
+    body: list[int]
+    cover: int
+    vote: int
+
+
+class Learner:
+    """Holds the comparisons of one table, and the rules found so far."""
+
+    def __init__(
+        self,
+        attributes: Sequence[Attribute],
+        classes: Sequence[int],
+        weights: Sequence[int],
+        counts: Sequence[int],
+        limits: Limits,
+    ) -> None:
+        width, rivals = max(classes).bit_length(), len(classes) - 1
+
+        def copied(rows: int) -> int:
+            return _stacked([rows] * rivals, width)
+
+        self.attributes = [
+            Attribute(ordered, [(yes, no, copied(rows)) for yes, no, rows in splits])
+            for ordered, splits in attributes
+        ]
+        self.sides = [
+            (copied(rows), _stacked([*classes[head + 1 :], *classes[:head]], width))
+            for head, rows in enumerate(classes)
+        ]
+        self.all = copied(sum(classes))
+        self.counts = [copied(plane) for plane in counts]
+        self.margins = Margins(self.all, [copied(plane) for plane in weights])
+        self.limits = limits._replace(support=limits.support * rivals)
+        self.centred = rivals <= max(limits.rules // 4, 1)
+        self.room = limits.rules - rivals * self.centred
+        self.defaults = [0] * len(classes)
+        self.rules: list[_Rule] = []
+
+    def rounds(self) -> Iterator[None]:
+        """Learn, pausing after each rule so that the caller can watch the time."""
+        if self.centred:
+            for head in [*range(len(self.sides))] * 2:
+                self.defaults[head] += self.margins.tune(*self.sides[head], None)
+        weights = self.margins.weights
+        queue = [(2.0 * total(weights, own), head) for head, (own, _) in enumerate(self.sides)]
+        for _ in range(2 * self.room):
+            if len(self.rules) == self.room or not self._add_rule(queue):
+                break
+            if len(self.rules) % 5 == 0:
+                self._retune()
+            yield
+        for _ in range(2):
+            self._retune()
+
+    def result(self) -> list[tuple[int, int, list[int]]]:
+        """Give each rule's head, vote and body."""
+        least = min(self.defaults)
+        rules = [
+            (head, vote - least, []) for head, vote in enumerate(self.defaults) if vote > least
+        ]
+        return rules + [(rule.head, rule.vote, rule.body) for rule in self.rules]
+
+    def _add_rule(self, queue: list[tuple[float, int]]) -> bool:
+        planes, scale = self.margins.pressure()
+        waiting: list[tuple[float, int, _Rule | None]] = [
+            (gain, head, None) for gain, head in queue
+        ]
+        spent: list[tuple[float, int]] = []
+        while waiting:
+            waiting.sort(key=lambda entry: (-entry[0], entry[1]))
+            gain, head, rule = waiting.pop(0)
+            if rule is None:
+                gain, rule = _Search(self, head, planes, scale).run()
+                if rule is not None and waiting and gain < waiting[0][0]:
+                    waiting.append((gain, head, rule))
+                    continue
+            spent.append((gain, head))
+            if rule is not None and self._adopt(rule):
+                queue[:] = spent + [entry[:2] for entry in waiting]
+                return True
+        return False
+
+    def _adopt(self, rule: _Rule) -> bool:
+        same = (r for r in self.rules if (r.head, r.cover) == (rule.head, rule.cover))
+        known = next(same, None)
+        if known is None:
+            self.rules.append(known := rule)
+        before = known.vote
+        self._tune(known)
+        self.rules = [rule for rule in self.rules if rule.vote]
+        return known.vote != before
+
+    def _retune(self) -> None:
+        for rule in self.rules:
+            self._tune(rule)
+        self.rules = [rule for rule in self.rules if rule.vote]
+
+    def _tune(self, rule: _Rule) -> None:
+        own, rival = self.sides[rule.head]
+        rule.vote += self.margins.tune(own & rule.cover, rival & rule.cover, rule.vote)
+        if self.centred:
+            step = self.margins.tune(rival & ~rule.cover, own & ~rule.cover, rule.vote)
+            rule.vote += step
+            self.defaults[rule.head] -= step
+
+
+class _Search:
+    """Grows one body for one head."""
+
+    def __init__(self, learner: Learner, head: int, planes: list[int], scale: float) -> None:
+        self.learner, self.head, self.scale = learner, head, scale
+        self.own, self.rival = learner.sides[head]
+        self.planes = planes
+        self.pro, self.con = total(planes, self.own), total(planes, self.rival)
+        self.tilt = sqrt((self.pro + 1) / (self.con + 1)) if learner.centred else 1.0
+        self.price = min(max((self.pro + self.con) * scale / 40, 0.25), 2.0)
+        self.totals = [total(learner.margins.weights, side) for side in (self.own, self.rival)]
+
+    def run(self) -> tuple[float, _Rule | None]:
+        learner = self.learner
+        body: list[_Test] = []
+        gain, bar = 0.0, -1.0
+        if not learner.centred and self._admits(learner.all):
+            gain = self._gain(self.pro, self.con)
+            bar = gain if gain else -1.0
+        while (found := self._best_test(body, bar)) is not None:
+            gain, test = found
+            body.append(test)
+            bar = self._bar(gain)
+        for test in body[:-1]:
+            shorter = [other for other in body if other is not test]
+            cover = self._cover(shorter)
+            without = self._gain(*(total(self.planes, cover & s) for s in (self.own, self.rival)))
+            if self._bar(without) >= gain and self._admits(cover):
+                gain, body = without, shorter
+        if gain <= 2 * self.price:
+            return gain, None
+        return gain, _Rule(self.head, [test.condition for test in body], self._cover(body), 0)
+
+    def _best_test(self, body: list[_Test], bar: float) -> tuple[float, _Test] | None:
+        cover = self._cover(body)
+        own, rival = cover & self.own, cover & self.rival
+        pros, cons = [p & own for p in self.planes], [p & rival for p in self.planes]
+        pro, con = total(pros, cover), total(cons, cover)
+        used = {test.attribute for test in body}
+        best = None
+        for index, (ordered, splits) in enumerate(self.learner.attributes):
+            if not (ordered if index in used else len(used) < self.learner.limits.body):
+                continue
+            for yes, no, pairs in splits:
+                p, c = total(pros, pairs), total(cons, pairs)
+                if not 0 < p + c < pro + con:
+                    continue
+                gain = self._gain(p, c)
+                if gain > bar and self._admits(cover & pairs):
+                    bar, best = gain, _Test(index, yes, pairs)
+                gain = self._gain(pro - p, con - c)
+                if gain > bar and no is not None and self._admits(cover & ~pairs):
+                    bar, best = gain, _Test(index, no, self.learner.all ^ pairs)
+        return None if best is None else (bar, best)
+
+    def _gain(self, pro: int, con: int) -> float:
+        inside = self._lean(pro, con)
+        if inside <= 0:
+            return 0.0
+        outside = self._lean(self.pro - pro, self.con - con) if self.learner.centred else 0.0
+        return inside * inside + outside * outside / 2
+
+    def _lean(self, pro: int, con: int) -> float:
+        return sqrt(pro * self.scale / self.tilt + 0.5) - sqrt(con * self.scale * self.tilt + 0.5)
+
+    def _bar(self, gain: float) -> float:
+        return gain * 1.07 + self.price
+
+    def _admits(self, cover: int) -> bool:
+        weights, own = self.learner.margins.weights, cover & self.own
+        pro, con = total(weights, own), total(weights, cover & self.rival)
+        telling = pro * self.totals[1] >= con * self.totals[0]
+        return telling and total(self.learner.counts, own) >= self.learner.limits.support
+
+    def _cover(self, body: list[_Test]) -> int:
+        return intersection((test.pairs for test in body), self.learner.all)
+
+
+def _stacked(blocks: Sequence[int], width: int) -> int:
+    return sum(block << (index * width) for index, block in enumerate(blocks))

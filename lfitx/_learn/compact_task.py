@@ -1,0 +1,130 @@
+"""Encode one target's rows for the compact learner, and read its conditions back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lfitx._discretize.tally import lowest_terms
+from lfitx._encode.bitsets import bitset, planes
+from lfitx._encode.problem import MOST_BITS, Problem
+from lfitx._encode.states import States
+from lfitx._engines import compact_mirror as engine
+from lfitx._engines.compact import Task
+from lfitx._errors import LimitError
+from lfitx._schema import Attribute, Condition, Intervals
+from lfitx._schema.cells import Codes
+
+_FEWEST_ROWS = 100
+_MOST_ROWS = 2**16
+_MOST_ROWS_EACH = 16
+
+Test = tuple[int, Condition]
+"""A feature's position, and a condition on it."""
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A task, the code of each of its classes and the test behind each of its conditions."""
+
+    task: Task
+    codes: list[int]
+    tests: list[Test]
+
+
+def encode_task(
+    features: Sequence[Attribute],
+    problem: Problem,
+    states: States,
+    outcomes: Codes,
+    units: NDArray[np.int64],
+    limits: engine.Limits,
+) -> Encoded:
+    """Merge the rows that share a state and an outcome, and list every split of them.
+
+    Splits come in the order of ``problem.attributes``, which the data decide.
+    """
+    size = int(outcomes.max()) + 1
+    keys, of_row, counts = np.unique(
+        states.of_row * size + outcomes, return_inverse=True, return_counts=True
+    )
+    weights = np.zeros(len(keys), dtype=np.int64)
+    np.add.at(weights, of_row, units)
+    weights = _as_rows(weights)
+    classes = keys % size
+    totals = np.bincount(classes, weights)
+    # Heavy rows and rare classes take the low bits, so that their bitsets are short.
+    order = np.lexsort((totals[classes], -weights))
+    classes, lines = classes[order], keys[order] // size
+    codes = [code for code in np.argsort(-totals, kind="stable").tolist() if totals[code]]
+    if len(keys) * (len(codes) - 1) * (len(problem.masks) + 256) > MOST_BITS:
+        raise LimitError(
+            f"A compact program weighs each of {len(keys):,} distinct rows against "
+            f"{len(codes) - 1:,} other outcomes, under {len(problem.masks):,} conditions. That "
+            f"passes the limit of {MOST_BITS:,} bits. Group the outcomes, or use fewer rows."
+        )
+
+    tests: list[Test] = []
+    attributes = []
+    for group in problem.attributes:
+        index = problem.conditions[group[0]][0]
+        ranked = [problem.conditions[position][1] for position in group]
+        splits = []
+        for yes, no, flags in _splits(features[index], ranked, states.codes[:, index][lines]):
+            splits.append((len(tests), None if no is None else len(tests) + 1, bitset(flags)))
+            tests += [(index, condition) for condition in (yes, no) if condition is not None]
+        attributes.append(engine.Attribute(isinstance(features[index], Intervals), splits))
+    task = Task(
+        attributes,
+        [bitset(classes == code) for code in codes],
+        planes(weights[order])[::-1],
+        planes(counts[order])[::-1] if limits.support else [],
+        limits,
+    )
+    return Encoded(task, codes, tests)
+
+
+def merged(features: Sequence[Attribute], tests: Sequence[Test]) -> list[Test]:
+    """Give one condition for each attribute, by joining thresholds into a range."""
+    joined: dict[int, Condition] = {}
+    for index, condition in tests:
+        if index in joined:
+            feature = features[index]
+            codes = set(feature.accepted(condition)) & set(feature.accepted(joined[index]))
+            first, last = feature.condition(min(codes)), feature.condition(max(codes))
+            condition = Condition(first.attribute, first.op, first.value, first.low, last.high)
+        joined[index] = condition
+    return list(joined.items())
+
+
+def _as_rows(weights: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Turn weights into counts of rows, which is how the learner tells a pattern from noise.
+
+    Their scale leaves no trace. A tiny table is magnified, or no rule would look significant.
+    Survey weights and fractions are coarsened, since every binary digit costs time.
+    """
+    weights = lowest_terms(weights)
+    total, most = int(weights.sum()), max(_MOST_ROWS, _MOST_ROWS_EACH * len(weights))
+    if total > most:
+        return np.maximum(np.rint(weights / total * most), 1).astype(np.int64)
+    return weights * -(-_FEWEST_ROWS // total)
+
+
+def _splits(
+    feature: Attribute, ranked: list[int], column: Codes
+) -> Iterator[tuple[Condition, Condition | None, NDArray[np.bool_]]]:
+    """Give conditions, each with its opposite if one condition can say that, and their rows."""
+    name = feature.name
+    if isinstance(feature, Intervals):
+        ranked = [feature.size - 1] * feature.missing
+        for code, cut in enumerate(feature.cuts):
+            below, above = Condition(name, "in", high=cut), Condition(name, "in", low=cut)
+            yield below, None if feature.missing else above, column <= code
+            if feature.missing:
+                yield above, None, (column > code) & (column < feature.size - 1)
+    elif feature.size == 2:
+        yield feature.condition(ranked[0]), feature.condition(ranked[1]), column == ranked[0]
+        return
+    for code in ranked:
+        yield feature.condition(code), Condition(name, "!=", feature.labels[code]), column == code

@@ -1,0 +1,199 @@
+:- module(compact_margins,
+          [ even_margins/3,             % +Pairs, +Weights, -Margins
+            pressure/3,                 % +Margins, -Planes, -Scale
+            tune/6,                     % +Up, +Down, +Vote, -Step, +Margins0, -Margins
+            total/3                     % +Planes, +Set, -Total
+          ]).
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [append/3, reverse/2]).
+:- set_prolog_flag(optimise, true).
+
+/** <module> Logistic regression on bitsets, with whole-numbered votes
+
+A _pair_ is a row set against one outcome that it does not have. Its _margin_
+is the votes for the row's own outcome minus the votes for that rival, and each
+vote multiplies the odds by 1.21. Its _pull_ is the chance that these odds give
+the rival, in 4,095ths: the slope of the logistic loss. A pull never passes a
+whole row, which is why a mislabelled row cannot drag the rules after it.
+
+Margins are few, so the pairs are kept as one bitset for each. Numbers that
+belong to pairs are _planes_: one bitset per binary digit, here highest first.
+*/
+
+%   pull(?Halves, ?Pull) holds for margins counted in half votes, since it is
+%   the slope halfway between two whole votes that says which of them is better.
+term_expansion(pulls, Clauses) :-
+    findall(pull(Halves, Pull),
+            ( between(-96, 96, Halves),
+              X is abs(Halves),
+              Low is 4095 * 10^X // (10^X + 11^X),
+              (   Halves < 0
+              ->  Pull is 4095 - Low
+              ;   Pull = Low
+              )
+            ),
+            Clauses).
+
+pulls.
+
+%!  total(+Planes:list(nonneg), +Set:nonneg, -Total:nonneg) is det.
+%
+%   Total adds up the numbers that Planes gives the members of Set.
+total(Planes, Set, Total) :-
+    total_(Planes, Set, 0, Total).
+
+total_([], _, Total, Total).
+total_([A|Planes], Set, Total0, Total) :-
+    (   Planes = [B,C,D|More]
+    ->  Total1 is 16 * Total0 + 8 * popcount(A /\ Set) + 4 * popcount(B /\ Set)
+                + 2 * popcount(C /\ Set) + popcount(D /\ Set)
+    ;   More = Planes,
+        Total1 is 2 * Total0 + popcount(A /\ Set)
+    ),
+    total_(More, Set, Total1, Total).
+
+%!  even_margins(+Pairs:nonneg, +Weights:list(nonneg), -Margins) is det.
+%
+%   Margins is the state before any vote, for Pairs with the planes Weights.
+even_margins(Pairs, Weights, margins(Pairs, Weights, [0-Pairs])).
+
+%!  pressure(+Margins, -Planes:list(nonneg), -Scale:float) is det.
+%
+%   Planes holds each pair's weight times its pull. The search pays for every
+%   plane, so the mean keeps only six digits. Times Scale, an undecided row is 1.
+pressure(margins(Pairs, Weights, Levels), Planes, Scale) :-
+    foldl(add_level, Levels, [0,0,0,0,0,0,0,0,0,0,0,0], Pulls),
+    foldl(shift_and_add(Pulls), Weights, [], LowFirst),
+    reverse(LowFirst, Product),
+    total(Product, Pairs, Total),
+    Dropped is max(msb(Total // popcount(Pairs) \/ 1) - 5, 0),
+    length(Lowest, Dropped),
+    append(Lowest, Higher, LowFirst),
+    reverse(Higher, Padded),
+    unpadded(Padded, Planes),
+    Scale is (1 << Dropped) / 2048.0.
+
+add_level(Margin-Members, Planes0, Planes) :-
+    Halves is max(min(2 * Margin, 96), -96),
+    pull(Halves, Pull),
+    add_digits(Pull, Members, Planes0, Planes).
+
+add_digits(Number, Members, Planes0, Planes) :-
+    (   Number =:= 0
+    ->  Planes = Planes0
+    ;   Planes0 = [Plane0|Higher0],
+        (   Number /\ 1 =:= 1
+        ->  Plane is Plane0 \/ Members
+        ;   Plane = Plane0
+        ),
+        Planes = [Plane|Higher],
+        Rest is Number >> 1,
+        add_digits(Rest, Members, Higher0, Higher)
+    ).
+
+%   Long multiplication, for all the pairs at once.
+shift_and_add(Pulls, Weight, Product0, Product) :-
+    added([0|Product0], Pulls, Weight, 0, Product).
+
+added(As0, Bs0, Mask, Carry0, Sum) :-
+    (   As0 == [],
+        Bs0 == []
+    ->  (   Carry0 =:= 0
+        ->  Sum = []
+        ;   Sum = [Carry0]
+        )
+    ;   lowest(As0, A, As),
+        lowest(Bs0, Unmasked, Bs),
+        B is Unmasked /\ Mask,
+        Digit is A xor B xor Carry0,
+        Carry is (A /\ B) \/ (Carry0 /\ (A xor B)),
+        Sum = [Digit|Higher],
+        added(As, Bs, Mask, Carry, Higher)
+    ).
+
+lowest([], 0, []).
+lowest([Plane|Planes], Plane, Planes).
+
+unpadded(Planes0, Planes) :-
+    (   Planes0 = [0|Lower]
+    ->  unpadded(Lower, Planes)
+    ;   Planes = Planes0
+    ).
+
+%!  tune(+Up:nonneg, +Down:nonneg, +Vote, -Step:integer, +Margins0, -Margins) is det.
+%
+%   Raise the pairs Up and lower the pairs Down by the Step that leaves the
+%   least loss. Vote is the vote that this changes, which must not fall below
+%   zero, or `free`. A quarter of an imagined row on each side keeps it finite.
+tune(Up, Down, Vote, Step, margins(Pairs, Weights, Levels0), margins(Pairs, Weights, Levels)) :-
+    (   Vote == free
+    ->  Start = 0,
+        Low = -64
+    ;   Start = Vote,
+        Low is -Vote
+    ),
+    Opposite is -Start,
+    histogram(Levels0, Weights, Up, Rising),
+    histogram(Levels0, Weights, Down, Falling),
+    balance(Low, 64, [Start-1|Rising], [Opposite-1|Falling], Step),
+    (   Step =:= 0
+    ->  Levels = Levels0
+    ;   Still is Pairs xor Up xor Down,
+        Back is -Step,
+        foldl(moved(Levels0), [Step-Up, Back-Down, 0-Still], Parts, []),
+        keysort(Parts, Sorted),
+        joined(Sorted, Levels)
+    ).
+
+histogram([], _, _, []).
+histogram([Margin-Level|Levels], Weights, Chosen, Histogram) :-
+    Members is Level /\ Chosen,
+    (   Members == 0
+    ->  Histogram = More
+    ;   total(Weights, Members, Weight),
+        Quarters is 4 * Weight,
+        Histogram = [Margin-Quarters|More]
+    ),
+    histogram(Levels, Weights, Chosen, More).
+
+%   The loss is convex, so bisection finds the step at which its slope turns.
+balance(Low, High, Rising, Falling, Step) :-
+    (   Low >= High
+    ->  Step = Low
+    ;   Middle is (Low + High) >> 1,
+        Forward is 2 * Middle + 1,
+        Backward is -Forward,
+        force(Rising, Forward, 0, For),
+        force(Falling, Backward, 0, Against),
+        (   For > Against
+        ->  Above is Middle + 1,
+            balance(Above, High, Rising, Falling, Step)
+        ;   balance(Low, Middle, Rising, Falling, Step)
+        )
+    ).
+
+force([], _, Force, Force).
+force([Margin-Weight|Histogram], Shift, Force0, Force) :-
+    Halves is max(min(2 * Margin + Shift, 96), -96),
+    pull(Halves, Pull),
+    Force1 is Force0 + Weight * Pull,
+    force(Histogram, Shift, Force1, Force).
+
+moved([], _, Parts, Parts).
+moved([Margin0-Level|Levels], Step-Movers, Parts, Tail) :-
+    Members is Level /\ Movers,
+    (   Members == 0
+    ->  Parts = More
+    ;   Margin is Margin0 + Step,
+        Parts = [Margin-Members|More]
+    ),
+    moved(Levels, Step-Movers, More, Tail).
+
+joined([], []).
+joined([Margin-A|Parts], Levels) :-
+    (   Parts = [Margin-B|More]
+    ->  Both is A \/ B,
+        joined([Margin-Both|More], Levels)
+    ;   Levels = [Margin-A|Higher],
+        joined(Parts, Higher)
+    ).

@@ -1,0 +1,178 @@
+:- module(compact_search,
+          [ best_rule/6                 % +Space, +Side, +Planes, +Scale, -Gain, -Found
+          ]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(lists), [member/2, reverse/2, selectchk/3]).
+:- use_module(compact_margins, [total/3]).
+:- set_prolog_flag(optimise, true).
+
+/** <module> Grow the body that would help one outcome most
+
+The pairs that more votes for the outcome would raise pull _pro_, and those
+that they would lower pull _con_. A body gains by the gap between the square
+roots of the two among the pairs that it matches, as in Cohen and Singer's
+SLIPPER. The floats come from sums, products, quotients and square roots alone,
+which every IEEE machine rounds alike.
+*/
+
+%!  best_rule(+Space, +Side, +Planes, +Scale:float, -Gain:float, -Found) is det.
+%
+%   Found is `body(Conditions, Cover)`, or `none` if no body is worth a rule.
+%   Space and Side are described in compact.pl, and Planes and Scale come from
+%   pressure/3.
+best_rule(Space, side(Own, Rival), Planes, Scale, Gain, Found) :-
+    Space = space(_, Pairs, Weights, _, Centred, _, _),
+    maplist(total(Planes), [Own, Rival], [Pro, Con]),
+    maplist(total(Weights), [Own, Rival], [OwnWeight, RivalWeight]),
+    (   Centred == true
+    ->  Tilt is sqrt(float(Pro + 1) / (Con + 1))
+    ;   Tilt = 1.0
+    ),
+    % A fixed price keeps noise out. It falls when little is left to explain,
+    % since a table that is nearly explained has little noise.
+    Price is min(max((Pro + Con) * Scale / 40, 0.25), 2.0),
+    Judge = judge(Centred, Pro, Con, Scale, Tilt),
+    Search = search(Space, side(Own, Rival), OwnWeight-RivalWeight, Planes, Judge, Price),
+    (   Centred == false,
+        admits(Search, Pairs),
+        gain(Judge, Pro, Con, Gain0),
+        Gain0 > 0
+    ->  Bar = Gain0
+    ;   Gain0 = 0.0,
+        Bar = -1.0          % Any first condition will do: in XOR, none gains.
+    ),
+    grow(Search, Bar, Gain0-[], Grown),
+    trim(Search, Grown, Gain-Body),
+    (   Gain > 2 * Price
+    ->  cover(Body, Pairs, Cover),
+        reverse(Body, InOrder),
+        findall(Condition, member(test(_, Condition, _), InOrder), Conditions),
+        Found = body(Conditions, Cover)
+    ;   Found = none
+    ).
+
+%   A body is a list of test(Attribute, Condition, Pairs), the newest first.
+grow(Search, Bar, Gain0-Body0, Grown) :-
+    best_test(Search, Body0, Bar, Gain-Test),
+    (   Test == none
+    ->  Grown = Gain0-Body0
+    ;   bar(Search, Gain, Next),
+        grow(Search, Next, Gain-[Test|Body0], Grown)
+    ).
+
+%   One more condition must earn the reader's trouble.
+bar(search(_, _, _, _, _, Price), Gain, Bar) :-
+    Bar is Gain * 1.07 + Price.
+
+%   Later conditions may have made an earlier one idle.
+trim(Search, Gain-Body, Trimmed) :-
+    (   Body = [_|Earlier]
+    ->  reverse(Earlier, Tests),
+        foldl(drop_if_idle(Search), Tests, Gain-Body, Trimmed)
+    ;   Trimmed = Gain-Body
+    ).
+
+drop_if_idle(Search, Test, Gain-Body, Result) :-
+    Search = search(space(_, Pairs, _, _, _, _, _), side(Own, Rival), _, Planes, Judge, _),
+    selectchk(Test, Body, Shorter),
+    cover(Shorter, Pairs, Cover),
+    maplist(restricted(Cover), [Own, Rival], Sets),
+    maplist(total(Planes), Sets, [Pro, Con]),
+    gain(Judge, Pro, Con, Without),
+    bar(Search, Without, Bar),
+    (   Bar >= Gain,
+        admits(Search, Cover)
+    ->  Result = Without-Shorter
+    ;   Result = Gain-Body
+    ).
+
+best_test(Search, Body, Bar, Best) :-
+    Search = search(Space, side(Own, Rival), _, Planes, _, _),
+    Space = space(Attributes, Pairs, _, _, _, MaxBody, _),
+    cover(Body, Pairs, Cover),
+    maplist(restricted(Cover), [Own, Rival], [CoveredOwn, CoveredRival]),
+    maplist(restricted(CoveredOwn), Planes, Pros),
+    maplist(restricted(CoveredRival), Planes, Cons),
+    total(Pros, Cover, Pro),
+    total(Cons, Cover, Con),
+    findall(Attribute, member(test(Attribute, _, _), Body), Tested),
+    sort(Tested, Used),
+    length(Used, Length),
+    Room is MaxBody - Length,
+    Scan = scan(Search, Cover, Pros, Cons, Pro, Con),
+    foldl(try_attribute(Scan, Used, Room), Attributes, Bar-none, Best).
+
+%   Thresholds on one attribute join into a range, so they take no more room.
+try_attribute(Scan, Used, Room, attribute(Index, Kind, Splits), Best0, Best) :-
+    (   (   memberchk(Index, Used)
+        ->  Kind == ordered
+        ;   Room > 0
+        )
+    ->  try_splits(Splits, Scan, Index, Best0, Best)
+    ;   Best = Best0
+    ).
+
+try_splits([], _, _, Best, Best).
+try_splits([split(Yes, No, Set)|Splits], Scan, Index, Best0, Best) :-
+    Scan = scan(_, _, Pros, Cons, AllPro, AllCon),
+    total(Pros, Set, Pro),
+    total(Cons, Set, Con),
+    (   Pro + Con > 0,
+        Pro + Con < AllPro + AllCon
+    ->  offer(Scan, Index, Yes, inside, Set, Pro, Con, Best0, Best1),
+        OtherPro is AllPro - Pro,
+        OtherCon is AllCon - Con,
+        offer(Scan, Index, No, outside, Set, OtherPro, OtherCon, Best1, Best2)
+    ;   Best2 = Best0
+    ),
+    try_splits(Splits, Scan, Index, Best2, Best).
+
+offer(scan(Search, Cover, _, _, _, _), Index, Condition, Part, Set, Pro, Con, Best0, Best) :-
+    Search = search(space(_, Pairs, _, _, _, _, _), _, _, _, Judge, _),
+    Best0 = Bar-_,
+    gain(Judge, Pro, Con, Gain),
+    (   Gain > Bar,
+        Condition \== none,
+        part(Part, Pairs, Set, Meeting),
+        Narrowed is Cover /\ Meeting,
+        admits(Search, Narrowed)
+    ->  Best = Gain-test(Index, Condition, Meeting)
+    ;   Best = Best0
+    ).
+
+part(inside, _, Set, Set).
+part(outside, Pairs, Set, Rest) :-
+    Rest is Pairs xor Set.
+
+%   With a default rule to adjust, the pairs that a body leaves out gain too.
+%   They count half, which favours the rule that names a telling few over the
+%   one that names all the rest.
+gain(judge(Centred, AllPro, AllCon, Scale, Tilt), Pro, Con, Gain) :-
+    Inside is sqrt(Pro * Scale / Tilt + 0.5) - sqrt(Con * Scale * Tilt + 0.5),
+    (   Inside =< 0
+    ->  Gain = 0.0
+    ;   Centred == true
+    ->  Outside is sqrt((AllPro - Pro) * Scale / Tilt + 0.5)
+                 - sqrt((AllCon - Con) * Scale * Tilt + 0.5),
+        Gain is Inside * Inside + Outside * Outside / 2
+    ;   Gain is Inside * Inside
+    ).
+
+%   A rule must ring true when read alone: its outcome is at least as common
+%   among the rows that it matches as in the table.
+admits(search(Space, side(Own, Rival), OwnWeight-RivalWeight, _, _, _), Cover) :-
+    Space = space(_, _, Weights, Counts, _, _, MinSupport),
+    maplist(restricted(Cover), [Own, Rival], [For, Against]),
+    total(Weights, For, Pro),
+    total(Weights, Against, Con),
+    Pro * RivalWeight >= Con * OwnWeight,
+    total(Counts, For, Support),
+    Support >= MinSupport.
+
+cover([], Cover, Cover).
+cover([test(_, _, Set)|Tests], Cover0, Cover) :-
+    restricted(Set, Cover0, Cover1),
+    cover(Tests, Cover1, Cover).
+
+restricted(Mask, Set0, Set) :-
+    Set is Set0 /\ Mask.
