@@ -20,7 +20,7 @@ from lfitx._schema import Attribute, Schema, cells
 from lfitx._tuning.holdout import accuracy
 
 FITNESSES = ("accuracy", "np", "variance")
-COLUMN_COST = 0.002
+COLUMN_COST = 0.005
 """The accuracy that each use of a column must earn, so that luck alone keeps no noise in."""
 
 Figures = dict[str, float]

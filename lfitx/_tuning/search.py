@@ -46,7 +46,7 @@ class GroupingSearch(Discretizer):
         The columns to group. By default, the numeric ones that are not small whole codes. Other
         numeric columns are hashed alone, and every other column stays as it is.
     fitness : {"accuracy", "np", "variance"} or callable, default "accuracy"
-        "accuracy" is PRIDE's on a held-out third, less 0.002 for each column in each group. "np"
+        "accuracy" is PRIDE's on a held-out third, less 0.005 for each column in each group. "np"
         is the share of NP that stays where the basic form put it. "variance" needs no target: it
         is the held-out variance that the codes keep at an equal number of bits. A callable gets
         ``(groups, codes, y, sample_weight)`` and returns a number, higher for better.

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, combinations, islice
 
 from lfitx._discretize.hashing import Group
 
@@ -39,20 +40,22 @@ def partitions(columns: Sequence[str]) -> Iterator[Grouping]:
 def evolve(
     columns: Sequence[str], rank: Callable[[list[Grouping]], list[Grouping]], seed: int | None
 ) -> None:
-    """Breed groupings until the best has stood for ``PATIENCE`` generations.
+    """Breed until the best grouping has stood ``PATIENCE`` generations and beats its neighbours.
 
     ``rank`` takes a generation of new groupings, and gives all those seen so far, the best first.
     It ends the search by giving none.
     """
     chance = random.Random(seed)
-    seen = {basic(columns): None}
+    seen = {basic(columns)}
+
+    def unseen(candidates: Iterable[Grouping]) -> Iterator[Grouping]:
+        for candidate in candidates:
+            if candidate and candidate not in seen:
+                seen.add(candidate)
+                yield candidate
 
     def brood(make: Callable[[], Grouping]) -> list[Grouping]:
-        before = len(seen)
-        for _ in range(POPULATION * _TRIES):
-            if len(seen) < before + POPULATION and (child := make()):
-                seen[child] = None
-        return list(seen)[before:]
+        return list(islice(unseen(make() for _ in range(POPULATION * _TRIES)), POPULATION))
 
     def breed() -> Grouping:
         # The better of two draws is a parent, which favours the top without shutting out the rest.
@@ -64,11 +67,21 @@ def evolve(
     parents = rank([basic(columns), *brood(lambda: _at_random(columns, chance))])[:POPULATION]
     stood = 0
     for _ in range(GENERATIONS):
-        if not parents or stood == PATIENCE:
+        if not parents or stood > PATIENCE:
             return
         best = parents[:1]
-        parents = rank(brood(breed))[:POPULATION]
+        children = brood(breed) if stood < PATIENCE else list(unseen(_neighbours(best[0])))
+        parents = rank(children)[:POPULATION]
         stood = stood + 1 if parents[:1] == best else 0
+
+
+def _neighbours(parent: Grouping) -> Iterator[Grouping]:
+    """Yield a grouping without each of its columns, and with each pair of them set apart."""
+    used = sorted(set(chain(*parent)))
+    for name in used:
+        yield grouping(set(group) - {name} for group in parent)
+    for pair in combinations(used, 2):
+        yield grouping([pair, *(set(group) - set(pair) for group in parent)])
 
 
 def _at_random(columns: Sequence[str], chance: random.Random) -> Grouping:
