@@ -6,8 +6,10 @@ from common import print_table, timed
 import lfitx
 
 
-def pylfit_fit(program: lfitx.Program, frame: pd.DataFrame, algorithm: str) -> tuple[int, float]:
-    """Give pylfit's rule count and seconds, on the very bins of ``program``.
+def pylfit_fit(
+    program: lfitx.Program, frame: pd.DataFrame, algorithm: str
+) -> tuple[list[object], float]:
+    """Give pylfit's rules and seconds, on the very bins of ``program``.
 
     Only ``fit`` is timed: binning and building its data set are left out, in its favour.
     """
@@ -24,7 +26,7 @@ def pylfit_fit(program: lfitx.Program, frame: pd.DataFrame, algorithm: str) -> t
     model = pylfit.models.DMVLP(features=dataset.features, targets=dataset.targets)
     model.compile(algorithm=algorithm)
     _, seconds = timed(lambda: model.fit(dataset=dataset))
-    return len(model.rules), seconds
+    return list(model.rules), seconds
 
 
 def compare(
@@ -44,5 +46,5 @@ def compare(
         )
         for engine, (found, first, median, megabytes) in runs.items()
     ]
-    lines.append(("pylfit 0.5.1", f"{rules:,}", f"{peer:.1f} s", "", ""))
+    lines.append(("pylfit 0.5.1", f"{len(rules):,}", f"{peer:.1f} s", "", ""))
     print_table(("Tool", "Rules", "First call", "Median of 5", "Peak memory"), lines)
