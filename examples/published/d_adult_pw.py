@@ -20,9 +20,8 @@ def main(description: str | None = __doc__, *, weighted: bool = False) -> None:
         program = lfitx.learn(frame, "income", weight="fnlwgt", **how)
         table = stats.partial_weight(program).query("attribute in ('sex', 'race')")
         table = table.pivot(index=["attribute", "value"], columns="outcome", values=f"{form}_share")
-        print(
-            f"\n{name}: {len(program.rules):,} rules, {program.conflict_share['income']:.0%} of rows in conflict"
-        )
+        conflicts = program.conflict_share["income"]
+        print(f"\n{name}: {len(program.rules):,} rules, {conflicts:.0%} of rows in conflict")
         print(table.round(4).to_string())
         table.droplevel(0).plot.barh(
             ax=panel, title=name, xlabel=f"normalized PW, {form}", ylabel=""

@@ -5,10 +5,11 @@ from typing import Annotated
 from typer import Option
 
 from lfitx._cli import options, terminal
+from lfitx._cli.programs import ProgramPath, open_with_table
 
 
 def run(
-    model: options.ModelPath,
+    model: ProgramPath,
     table: options.TablePath,
     *,
     shares: Annotated[
@@ -24,12 +25,10 @@ def run(
     import pandas as pd
 
     from lfitx._model.model import caveat
-    from lfitx._program import load
     from lfitx._schema.condition import value_text
     from lfitx._text import csv_text
 
-    program = load(model)
-    frame = reading.read(table, program)
+    program, frame = open_with_table(model, table, reading)
     parts = [pd.DataFrame(program.predict(frame))]
     for target in program.targets if shares else ():
         found = program.predict_proba(frame, target=target).round(6)

@@ -9,13 +9,12 @@ import typer
 from typer import Argument, Option
 
 from lfitx._cli import options, terminal
+from lfitx._cli.programs import ProgramPath, open_with_table
 from lfitx._errors import InputError
 
 
 def run(
-    model: Annotated[
-        Path, Argument(metavar="MODEL", help="A model.json, its folder, or a file of rules.")
-    ],
+    model: ProgramPath,
     table: Annotated[
         str | None, Argument(metavar="TABLE", help="The table to check it against.")
     ] = None,
@@ -59,8 +58,10 @@ def run(
         raise InputError("--weight names a column, so it needs a TABLE.")
     if target is not None and not searching:
         raise InputError("--target chooses what --uncovered, --overlap and --against search.")
-    frame = None if table is None else reading.read(table)
-    program = open_program(model, frame, weight)
+    if table is None:
+        program, frame = open_program(model), None
+    else:
+        program, frame = open_with_table(model, table, reading, weight)
     searches: list[tuple[str, Callable[..., Any]]] = []
     if uncovered:
         searches.append(("A state that no rule covers", _reason.find_uncovered))

@@ -1,6 +1,7 @@
 """The promises of the engine bridges. Most need a Python of their own."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -173,7 +174,7 @@ def test_a_forked_child_starts_its_own_engine():
 
 def test_without_swi_prolog_the_main_job_works_and_asking_for_it_gives_the_command(tmp_path):
     code = """
-        print(len(lfitx.learn(small, "y").rules), len(lfitx.learn(small, "y", algorithm="gula").rules))
+        print(*(len(lfitx.learn(small, "y", algorithm=name).rules) for name in ("pride", "gula")))
         try:
             lfitx.learn(small, "y", engine="prolog")
         except lfitx.EngineError as error:
@@ -196,8 +197,6 @@ def test_a_broken_swi_prolog_is_a_warning_and_not_a_crash(tmp_path):
 
 @pytest.mark.prolog
 def test_prolog_runs_from_a_non_ascii_folder_in_the_c_locale(tmp_path):
-    import shutil
-
     home = tmp_path / "Perú o'neil"
     for name in ("lfitx", "prolog"):
         shutil.copytree(Path(__file__).parents[2] / name, home / name)
