@@ -101,15 +101,21 @@ condition_text(within(Attribute, Low, High), Text) :-
     ->  comparison_text(Attribute, >, Low, Text)
     ;   Low == open
     ->  comparison_text(Attribute, <=, High, Text)
-    ;   format(atom(Text), "~w < ~w <= ~w", [Low, Attribute, High])
+    ;   maplist(shown, [Low, High], [From, To]),
+        format(atom(Text), "~w < ~w <= ~w", [From, Attribute, To])
     ).
 
 comparison_text(Attribute, Sign, Value, Text) :-
+    shown(Value, Shown),
+    format(atom(Text), "~w ~w ~w", [Attribute, Sign, Shown]).
+
+shown(Value, Shown) :-
     (   Value == missing(value)
     ->  Shown = '(missing)'
+    ;   float(Value), abs(Value) < 1.0e15, Value =:= round(Value)
+    ->  Shown is round(Value)
     ;   Shown = Value
-    ),
-    format(atom(Text), "~w ~w ~w", [Attribute, Sign, Shown]).
+    ).
 
 %!  rule_dominates(:Rule, ?Other) is nondet.
 %

@@ -184,6 +184,8 @@ error_details(Error, Details) :-
         Details = ["syntax", Message, Position]
     ;   Error = error(resource_error(_), _)
     ->  Details = ["memory"]
+    ;   Error = error(existence_error(baseline_program, _), _)
+    ->  Details = ["baseline"]
     ;   Error == several_goals
     ->  Details = ["several"]
     ;   Error = no_variable(Name)

@@ -74,9 +74,9 @@ np(Program:Form, Target, Attribute, Share) :-
 %   body and conclude that Target has Value.
 pw(Program:Form, Condition, Target, Value, Total) :-
     form(Form),
-    findall(Each, condition(Program, Each), Found),
-    sort(Found, Conditions),
     outcome(Program, Target, Value),
+    findall(Each, condition(Program, Target, Each), Found),
+    sort(Found, Conditions),
     member(Condition, Conditions),
     total(Form, Weight,
           ( Program:program_rule(_, Target, Value, Body, _, Weight, _, _),
@@ -98,16 +98,16 @@ outcome(Program, Target, Value) :-
     member(Value, Values).
 
 %   Each single value or bin, used or not, and each wider condition in use.
-condition(Program, equals(Attribute, Value)) :-
+condition(Program, _, equals(Attribute, Value)) :-
     Program:feature(Attribute),
     Program:category(Attribute, Value).
-condition(Program, within(Attribute, Low, High)) :-
+condition(Program, _, within(Attribute, Low, High)) :-
     Program:feature(Attribute),
     Program:cuts(Attribute, Cuts),
     append([open|Cuts], [open], Edges),
     nextto(Low, High, Edges).
-condition(Program, Condition) :-
-    Program:program_rule(_, _, _, Body, _, _, _, _),
+condition(Program, Target, Condition) :-
+    Program:program_rule(_, Target, _, Body, _, _, _, _),
     member(Condition, Body).
 
 %!  aip(:Form, ?Attribute, -Increment) is nondet.

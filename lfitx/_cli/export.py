@@ -1,15 +1,11 @@
 """``lfitx export``."""
 
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from lfitx._cli import options, terminal
-
-ProgramPath = Annotated[
-    Path, Argument(metavar="MODEL", help="A model.json, its folder or a file of rules.")
-]
+from lfitx._cli.programs import ProgramPath
 
 
 def run(

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from lfitx._cli import options, terminal
-from lfitx._cli.export import ProgramPath
+from lfitx._cli.programs import ProgramPath, open_with_table
 
 
 def run(
@@ -22,7 +22,5 @@ def run(
 
     Example: lfitx facts out/model.json new_loans.csv --format asp --out facts.lp
     """
-    from lfitx._parse import open_program
-
-    frame = reading.read(table)
-    terminal.emit(open_program(model, frame).facts(frame, format=format), out)
+    program, frame = open_with_table(model, table, reading)
+    terminal.emit(program.facts(frame, format=format), out)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from lfitx._cli import options, terminal
-from lfitx._cli.export import ProgramPath
+from lfitx._cli.programs import ProgramPath, open_with_table
 from lfitx._errors import InputError
 
 if TYPE_CHECKING:
@@ -48,8 +48,13 @@ def run(
 
     if goal is None and (param or limit is not None or as_json):
         raise InputError("--param, --limit and --json need a goal.")
-    frame = None if table is None else reading.read(table)
-    program = open_program(model, frame, weight)
+    if weight is not None and table is None:
+        raise InputError("--weight names a column, so it needs --table.")
+    frame = None
+    if table is None:
+        program = open_program(model)
+    else:
+        program, frame = open_with_table(model, table, reading, weight)
     other = None if baseline is None else open_program(baseline, frame, weight)
     if goal is None or program.kind in ("approximate", "partial"):
         terminal.note(caveat(program))

@@ -13,7 +13,9 @@ from lfitx._model.model import summary
 from lfitx._schema import Attribute, Clusters, Condition, Intervals, JoinedHash
 
 _PREAMBLE = """\
+:- if(current_prolog_flag(dialect, swi)).
 :- encoding(utf8).
+:- endif.
 :- dynamic(value/3).
 :- multifile(value/3).
 """

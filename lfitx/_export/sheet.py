@@ -28,7 +28,7 @@ def rule_table(model: Model) -> str:
     def words(condition: Condition) -> str:
         return printable(model._schema.attribute(condition.attribute).describe(condition))
 
-    lines = [
+    lines: list[tuple[object, ...]] = [
         (
             index,
             printable(rule.head.attribute),
@@ -43,7 +43,7 @@ def rule_table(model: Model) -> str:
         )
         for index, rule in enumerate(model.rules, start=1)
     ]
-    table = pd.DataFrame(lines or [[None] * len(_COLUMNS)], columns=_COLUMNS)
+    table = pd.DataFrame(lines or [(None,) * len(_COLUMNS)], columns=_COLUMNS)
     table.insert(1, "kind", model.kind)
     table["caveat"] = caveat(model)
     return csv_text(table)

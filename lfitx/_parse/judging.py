@@ -48,6 +48,9 @@ def weighed(
                 bodies[target.accepted(head)[0]].append(tuple(sorted(number[c] for c in body)))
         omitted = _omitted(target, clauses, earlier)
         learned.append(Learned(problem, used, outcomes, bodies, omitted))
+        if _was_learned(earlier):  # Its kind never spoke for the outcomes that were left out.
+            heads = [head for head in problem.heads if head.code not in omitted]
+            problem = replace(problem, heads=heads)
         kinds.append(_kind(problem, bodies, "majority" if majority else "exact"))
     if earlier is not None:
         kinds.append(earlier.kind)
@@ -90,6 +93,10 @@ def _open(target: Attribute, clauses: Sequence[Clause], earlier: Program | None)
     return replace(target, missing=True) if isinstance(target, Intervals) else target
 
 
+def _was_learned(earlier: Program | None) -> bool:
+    return earlier is not None and earlier.details.get("algorithm") != _DETAILS["algorithm"]
+
+
 def _earlier_summary(target: Attribute, earlier: Program | None) -> TargetSummary | None:
     if earlier is None or target not in earlier._schema.targets:
         return None
@@ -102,8 +109,7 @@ def _omitted(
     """The outcomes that nobody wrote a rule for are the ones meant by "otherwise"."""
     stated = {head for head, _ in clauses}
     codes: Sequence[int] = range(target.size)
-    learned = earlier is not None and earlier.details.get("algorithm") != _DETAILS["algorithm"]
-    if learned and (summary := _earlier_summary(target, earlier)):
+    if _was_learned(earlier) and (summary := _earlier_summary(target, earlier)):
         codes = summary.omitted
     return tuple(code for code in codes if target.condition(code) not in stated)
 

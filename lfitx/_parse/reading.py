@@ -1,7 +1,7 @@
 """Open a file of rules, or a stored model, as a program."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from lfitx._discretize import fit_schema
 from lfitx._errors import InputError, listing, unknown, warn
 from lfitx._export.notation import MARK
 from lfitx._files import PathLike
-from lfitx._learn.table import Table, check_categories, prepare
+from lfitx._learn.table import Table, check_categories, names_of, prepare
 from lfitx._parse import judging, vocabulary
 from lfitx._parse.stored import read_stored
 from lfitx._parse.syntax import Written, parse
@@ -48,8 +48,10 @@ def read_rules(
     ignore : name or list of names
         Columns that should not tell rows apart when the rules are judged.
     """
-    if frame is None and (weight is not None or ignore != ()):
+    if frame is None and (weight is not None or names_of(ignore)):
         raise InputError("weight and ignore describe a table, so they need one.")
+    if _is_model(path):
+        raise InputError(f"{path} is a stored model, not a file of rules to read or weigh.")
     with _reading(path):
         return _program(_text(path), frame, weight, ignore, must_weigh=frame is not None)
 
@@ -60,13 +62,32 @@ def open_program(path: PathLike, frame: pd.DataFrame | None = None, weight: Any 
     A model or an untouched export comes back as it was stored. Other rules are weighed on the
     table if it holds their outcome.
     """
-    if Path(path).is_dir() or Path(path).suffix.lower() == ".json":
+    if _is_model(path):
         return load(path)
     with _reading(path):
+        return _program(_text(path), frame, weight, (), must_weigh=False)
+
+
+def stored_program(path: PathLike) -> Program | None:
+    """Open a model or an untouched export. Other rules, which need a table first, give None."""
+    if _is_model(path):
+        return load(path)
+    if not Path(path).is_file():
+        return None  # A pipe can be read only once.
+    with _reading(path):
         text = _text(path)
-        if not text.lstrip().startswith("{"):
-            return _program(text, frame, weight, (), must_weigh=False)
-    return load(path)
+        stored = read_stored(text)
+        return None if stored is None else stored.restore(list(parse(text)))
+
+
+def _is_model(path: PathLike) -> bool:
+    file = Path(path)
+    with suppress(OSError, ValueError):
+        if file.is_file() and file.suffix.lower() != ".json":
+            with file.open("rb") as stream:
+                return stream.read(64).lstrip().startswith(b"{")
+        return file.is_dir() or file.suffix.lower() == ".json"
+    return False
 
 
 @contextmanager
@@ -135,7 +156,13 @@ def _program(
         )
         return judging.unweighed(schema, clauses, earlier)
     _check_fit(schema, table)
-    return judging.weighed(schema, clauses, table, earlier)
+    program = judging.weighed(schema, clauses, table, earlier)
+    if silent := [str(rule) for rule in program.rules if not rule.vote]:
+        warn(
+            f"No row of the table bears out {listing(silent, 3)}. Such a rule gets no vote, so it "
+            "changes no prediction."
+        )
+    return program
 
 
 def _heads(rules: Sequence[Written]) -> Iterator[str]:

@@ -146,6 +146,8 @@ def _cut(
     attribute: Intervals, conditions: Sequence[Condition], column: pd.Series | None
 ) -> Intervals:
     bounds = {bound for c in conditions for bound in (c.low, c.high) if bound is not None}
+    if any(abs(bound) > 1e308 for bound in bounds):
+        raise InputError(f"A threshold on {attribute.name!r} is too large to cut at.")
     missing = attribute.missing or any(condition.op != "in" for condition in conditions)
     if bounds <= set(attribute.cuts) and attribute.typical:
         return replace(attribute, missing=missing)

@@ -172,6 +172,10 @@ def _error(details: list[Any], goal: str) -> LfitxError:
             return LimitError(
                 "The goal passed the memory limit of 1 GiB. Does it recurse for ever?"
             )
+        case ["baseline"]:
+            return InputError(
+                "AIP compares two programs. Give the other as baseline= (--baseline)."
+            )
         case ["several"]:
             return InputError("The goal goes on after its full stop. Join its parts with commas.")
         case ["parameter", name]:

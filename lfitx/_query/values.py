@@ -34,7 +34,7 @@ def _term(value: object) -> str:
             "A parameter must be text, a number, a boolean, None or a list of those, "
             f"got {type(value).__name__}."
         )
-    return constant(cells.plain(value))
+    return constant(value if isinstance(value, str) else cells.plain(value))
 
 
 def truths(model: Model, rows: pd.DataFrame | None) -> dict[str, bool]:
