@@ -11,7 +11,8 @@ from lfitx._audit.outcome import Favorable, is_score
 from lfitx._audit.settings import Settings
 from lfitx._discretize import fit_schema
 from lfitx._discretize.columns import Training, fit_categories, fit_numbers
-from lfitx._discretize.options import by_column
+from lfitx._discretize.fitting import TARGET_BINS
+from lfitx._discretize.options import by_column, spare_name
 from lfitx._errors import InputError, listing
 from lfitx._learn.fitting import shared_schema
 from lfitx._learn.table import Table, check_categories
@@ -43,7 +44,7 @@ def fit_head(table: Table, settings: Settings, favorable: Favorable) -> Attribut
     frame = table.frame[[names[-1]]].set_axis([target], axis="columns")
     given = _named(settings.bins, table).get(target)
     head = _fit_alone(
-        replace(table, frame=table.frame.assign(**frame)), target, settings, "hash", 4
+        replace(table, frame=table.frame.assign(**frame)), target, settings, "hash", TARGET_BINS
     )
     if not isinstance(head, Intervals) and not is_score(outcomes):
         return fit_categories(outcomes)
@@ -63,24 +64,15 @@ def fit_features(
     """Fit the other features. The baseline, if there is one, guides the cuts."""
     if isinstance(settings.discretizer, Model):
         return _borrowed(table, settings)
-    guide = settings.baseline or head.name
-    codes = replace(head, name=guide).encode(table.frame)
-    # Text stands for itself, so the head's own classes guide the cuts.
-    frame = table.frame.assign(**{head.name: pd.Categorical(codes)})
-
-    def without_head(option: Any) -> Any:
-        if not isinstance(option, Mapping):
-            return option
-        return {name: value for name, value in option.items() if str(name) != head.name}
-
-    others = [name for name in table.features if name not in settings.protected]
+    codes = replace(head, name=settings.baseline or head.name).encode(table.frame)
+    guide = spare_name(head.name, table.frame.columns)
     fitted = fit_schema(
-        frame,
-        features=others,
-        targets=[head.name],
+        table.frame.assign(**{guide: pd.Categorical(codes)}),
+        features=[name for name in table.features if name not in settings.protected],
+        targets=[guide],
         weights=table.weights.units,
-        discretizer=without_head(settings.discretizer),
-        bins=without_head(settings.bins),
+        discretizer=settings.discretizer,
+        bins=settings.bins,
         random_state=settings.random_state,
     )
     features = sorted(

@@ -35,7 +35,7 @@ def shares(groups: Groups, hits: Flags, among: Flags, weights: Floats) -> list[R
 
 def outcome_rates(
     groups: Groups, favorable: Flags, known: Flags, weights: Floats, min_group: int
-) -> dict[str, Any]:
+) -> list[dict[str, Any]]:
     """Compare each group with the reference: the named one, or the best that is large enough."""
     rates = shares(groups, favorable, known, weights)
     sizes, decided = groups.count().tolist(), groups.count(known).tolist()
@@ -80,7 +80,7 @@ def outcome_rates(
                 "interval_below": judged and judged.high < FOUR_FIFTHS,
             }
         )
-    return {"groups": lines}
+    return lines
 
 
 def is_below(ratio: float, limit: float) -> bool:

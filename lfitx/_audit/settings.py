@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 from lfitx._discretize.options import check_count, check_seed
 from lfitx._errors import InputError
 from lfitx._learn.options import Options
+from lfitx._learn.table import names_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,22 +18,22 @@ class Settings:
 
     target: str | None
     protected: tuple[str, ...]
-    favorable: Any
-    weight: Any
-    baseline: str | None
-    truth: str | None
-    reference: Any
-    ignore: tuple[str, ...]
-    keep: tuple[str, ...]
-    discretizer: Any
-    bins: Any
-    credit: str
-    min_group: int
-    hide_below: int
-    redraws: int
-    engine: str
-    n_jobs: int | None
-    random_state: int
+    favorable: Any = None
+    weight: Any = None
+    baseline: str | None = None
+    truth: str | None = None
+    reference: Any = None
+    ignore: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    discretizer: Any = "auto"
+    bins: Any = None
+    credit: str = "all"
+    min_group: int = 30
+    hide_below: int = 0
+    redraws: int = 199
+    engine: str = "auto"
+    n_jobs: int | None = None
+    random_state: int = 0
 
     def __post_init__(self) -> None:
         if not self.protected:
@@ -51,3 +54,10 @@ class Settings:
     def learning(self) -> Options:
         """Give the options for learning the audited program."""
         return Options(credit=self.credit, engine=self.engine, random_state=self.random_state)
+
+
+def one_column(role: str, name: object) -> str | None:
+    """Read an option that takes the name of one column, or None."""
+    if np.ndim(name) and np.shape(name) != (1,):  # type: ignore[arg-type]
+        raise InputError(f"{role} must be the name of one column of the table.")
+    return next(iter(names_of(name)), None)

@@ -11,6 +11,8 @@ from lfitx._errors import InputError
 from lfitx._model import Model
 from lfitx._schema import Attribute
 
+FORMS = ["counted", "weighted"]
+
 
 def rule_statistics(program: Model, head: Attribute, good: Flags) -> dict[str, Any]:
     """Give freq, NP, PW and GW. ``good`` tells which of the head's codes are favorable."""
@@ -21,7 +23,7 @@ def rule_statistics(program: Model, head: Attribute, good: Flags) -> dict[str, A
     except InputError:
         # Text outcomes have no order but the one that the audit gives them.
         overall, scale = partial[["attribute", "value"]].iloc[:: head.size], "favorable"
-        for form in ("counted", "weighted"):
+        for form in FORMS:
             overall = overall.assign(
                 **{form: partial[form].to_numpy().reshape(-1, head.size) @ good}
             )
@@ -38,7 +40,7 @@ def both_forms(key: str, table: pd.DataFrame) -> dict[str, Any]:
     """Give a statistic by attribute, counted under ``key`` and weighted under ``weighted_key``."""
     return {
         prefix + key: {name: defined(value) for name, value in table[form].to_dict().items()}
-        for prefix, form in (("", "counted"), ("weighted_", "weighted"))
+        for prefix, form in zip(("", "weighted_"), FORMS, strict=True)
     }
 
 

@@ -1,67 +1,157 @@
 """``lfitx audit``."""
 
-from typing import TYPE_CHECKING, Annotated
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Exit, Option
 
 from lfitx._cli import options, terminal
 from lfitx._cli.binning import Binning
-from lfitx._text import figure
+from lfitx._errors import InputError
 
 if TYPE_CHECKING:
     from lfitx._audit import Audit
 
 
+@dataclass(frozen=True)
+class Inquiry:
+    """What to compare, and how. Each field is the option of ``lfitx.audit`` with the same name."""
+
+    baseline: Annotated[
+        str | None, Option(metavar="COL", help="An unbiased outcome to compare with, by AIP.")
+    ] = None
+    truth: Annotated[
+        str | None, Option(metavar="COL", help="The true outcomes, for error rates by group.")
+    ] = None
+    credit: Annotated[
+        str, Option(metavar="all|first", help="Credit a row to all its rules, or to the first.")
+    ] = "all"
+    min_group: Annotated[int, Option(metavar="N", help="Fewest rows in a judged group.")] = 30
+    hide_below: Annotated[
+        int, Option(metavar="N", help="Hide single rows, and rules on fewer rows, in the report.")
+    ] = 0
+    redraws: Annotated[int, Option(metavar="N", help="Redraws in the direct-effect test.")] = 199
+    engine: options.Engine = "auto"
+
+
 def run(
     table: options.TablePath,
     *,
-    target: Annotated[str, Option(metavar="COL", help="The column of decisions or scores.")],
-    protected: Annotated[list[str], Option(metavar="COL", help="Compare its groups. Repeatable.")],
+    target: Annotated[
+        str | None, Option(metavar="COL", help="The column of decisions or scores.")
+    ] = None,
+    protected: Annotated[
+        list[str], Option(metavar="COL", help="Compare this column's groups. Repeatable.")
+    ],
     favorable: Annotated[
-        list[str] | None, Option(metavar="VALUE", help="The good outcome.")
+        list[str] | None,
+        Option(
+            metavar="VALUE",
+            help="The good outcome; repeatable. For a score, a threshold such as '>0.6' or '<=3', "
+            "by default above the median.",
+        ),
     ] = None,
     out: options.OutFolder,
-    baseline: Annotated[str | None, Option(metavar="COL", help="An unbiased outcome.")] = None,
+    program: Annotated[
+        Path | None,
+        Option(metavar="MODEL", help="Audit the decisions of a model.json or rule file."),
+    ] = None,
+    reference: Annotated[
+        list[str] | None,
+        Option(metavar="[COL=]GROUP", help="Take ratios against this group. Repeatable."),
+    ] = None,
+    fail_under: Annotated[
+        float | None,
+        Option(
+            metavar="RATIO", help="Exit 1 if a judged group's ratio is below this or undefined."
+        ),
+    ] = None,
     weight: options.Weight = None,
     ignore: options.Ignore = None,
+    keep: options.Keep = None,
+    inquiry: Inquiry,
     binning: Binning,
+    seed: options.Seed = 0,
+    workers: options.Workers,
     reading: options.Reading,
 ) -> None:
-    """Audit a table of decisions for bias, and write a report.
+    """Audit decisions for bias, and write report.html, report.json, model.json and program.pl.
 
     Example: lfitx audit loans.csv --target approved --favorable yes --protected sex --out out
     """
     from lfitx._audit import audit
+    from lfitx._parse import open_program
 
+    if fail_under is not None and not (math.isfinite(fail_under) and 0 <= fail_under <= 1):
+        raise InputError(f"--fail-under takes a ratio from 0 to 1, such as 0.8, got {fail_under}.")
+    if target is None and program is None:
+        raise InputError("Name the column of decisions with --target, or give --program.")
     options.check_folder(out)
     frame = reading.read(table)
-    unused = [target, baseline, weight, *protected, *(ignore or ())]
-    result = audit(
-        frame,
-        target,
-        protected=protected,
-        favorable=favorable or None,
-        weight=weight,
-        baseline=baseline,
-        ignore=ignore,
-        **binning.options(frame, unused),
-    )
+    unused = [target, weight, inquiry.baseline, inquiry.truth, *protected, *(ignore or ())]
+    with workers.running() as n_jobs:
+        result = audit(
+            frame,
+            target,
+            protected=protected,
+            favorable=favorable or None,
+            weight=weight,
+            reference=_references(reference or [], protected),
+            program=None if program is None else open_program(program, frame, weight),
+            ignore=ignore,
+            keep=keep,
+            n_jobs=n_jobs,
+            random_state=seed,
+            **vars(inquiry),
+            **binning.options(frame, unused),
+        )
     result.save(out)
     show_audit(result)
+    terminal.note(f"Wrote {out / 'report.html'}, with report.json, model.json and program.pl")
+    if inquiry.hide_below:
+        terminal.note("model.json and program.pl hide no rule. Hand over the report alone.")
+    if fail_under is not None and not _passes(result.to_dict(), fail_under):
+        raise Exit(1)
 
 
 def show_audit(audit: "Audit") -> None:
     """Print an audit's summary."""
-    report = audit.to_dict()
-    for name, found in report["protected"].items():
-        terminal.table(
-            [name, "rows", "rate", "ratio"],
-            [
-                (g["group"], g["rows"], figure(g["favorable_rate"]), figure(g["impact_ratio"]))
-                for g in found["groups"]
-            ],
-        )
-    keys = [key for key in ("freq", "np", "weighted_np", "aip", "weighted_aip") if key in report]
-    terminal.table(
-        ["attribute", *keys], [(a, *(figure(report[k][a]) for k in keys)) for a in report["np"]]
-    )
+    from lfitx._report.summary import summary
+
+    for part in summary(audit.to_dict()):
+        if isinstance(part, str):
+            terminal.say(part)
+        else:
+            terminal.table(*part)
+
+
+def _references(items: list[str], protected: list[str]) -> dict[str, str]:
+    """Split each at the attribute's name, as a group such as ``>=65`` holds an equals sign."""
+    found = {}
+    for item in items:
+        name = max((p for p in protected if item.startswith(f"{p}=")), key=len, default=None)
+        if name is None and len(set(protected)) > 1:
+            raise InputError(f"--reference needs a protected column, as in {protected[0]}={item}.")
+        found[name or protected[0]] = item if name is None else item[len(name) + 1 :]
+    return found
+
+
+def _passes(report: dict[str, Any], least: float) -> bool:
+    from lfitx._audit.rates import is_below
+    from lfitx._report.wording import comparisons, group_text, lowest_first
+
+    failures = []
+    for name, entry in comparisons(report).items():
+        judged = lowest_first(entry["groups"])
+        if judged and is_below(judged[0]["impact_ratio"], least):
+            group, ratio = group_text(judged[0]["group"]), judged[0]["impact_ratio"]
+            failures.append(f"{name}: the ratio of {group} is {ratio:.4f}, below {least:g}.")
+        elif name in report["protected"] and not judged:
+            failures.append(f"{name}: ratios are undefined, as {entry['groups'][0]['undefined']}.")
+        elif name in report["protected"] and len(judged) == 1:
+            terminal.note(f"Warning: only one group of {name} is large enough, so none was judged.")
+    for failure in failures:
+        terminal.note(f"Failed, {failure}")
+    return not failures

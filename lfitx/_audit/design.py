@@ -1,0 +1,125 @@
+"""Turn raw columns into the inputs of the models behind the direct-effect test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lfitx._schema import Attribute, Categories, Condition, Intervals, cells
+from lfitx._schema.cells import Codes, Floats
+
+_FEW_NUMBERS = 12
+_TREE_CATEGORIES = 254
+_CROSSED_CATEGORIES = 15
+_SLICE_ROWS = 60
+
+
+@dataclass(frozen=True)
+class Design:
+    """The same columns in several forms.
+
+    ``additive`` has an indicator for each category and a piecewise linear curve for each number.
+    ``tree`` has one column for each, of which ``categorical`` marks those that hold codes.
+    ``slices`` marks the rows that meet each of ``conditions``.
+    """
+
+    additive: sparse.csr_array
+    tree: Floats
+    categorical: list[bool]
+    slices: sparse.csr_array
+    conditions: list[Condition]
+
+    def shapes(self, column: int) -> Floats:
+        """Give a coarse basis for one column, whose products can model an interaction."""
+        values = self.tree[:, column]
+        if self.categorical[column]:
+            return _indicators(np.minimum(values, _CROSSED_CATEGORIES).astype(np.int32)).toarray()
+        return _hats(_filled(values), round(len(values) ** 0.25)).toarray()
+
+
+def build_design(frame: pd.DataFrame, names: Sequence[str]) -> Design:
+    """Encode some columns. With none, the models can still learn a constant."""
+    everyone = np.zeros(len(frame), dtype=np.int32)
+    additive, slices = [_indicators(everyone)], [_indicators(everyone)[:, :0]]
+    tree, categorical = [everyone.astype(np.float64)], [False]
+    conditions: list[Condition] = []
+    for name in sorted(names):
+        codes, values = cells.categories(frame[name])
+        if len(values) < 2:
+            continue
+        attribute: Attribute = Categories(name, values)
+        numeric = cells.is_numeric(frame[name]) and len(set(values) - {None}) > 2
+        categorical.append(not numeric)
+        tree.append(cells.numbers(frame[name]) if numeric else _by_frequency(codes))
+        if numeric:
+            additive.append(_line(tree[-1]))
+        if numeric and len(values) > _FEW_NUMBERS:
+            additive.append(_bends(tree[-1]))
+            attribute = coarse(name, tree[-1], 3)
+            codes = attribute.encode(frame)
+        else:
+            additive.append(_indicators(codes))
+        (large,) = (np.bincount(codes) >= _SLICE_ROWS).nonzero()
+        slices.append(_indicators(codes)[:, large])
+        conditions += map(attribute.condition, large.tolist())
+    return Design(
+        sparse.hstack(additive, format="csr"),
+        np.column_stack(tree),
+        categorical,
+        sparse.hstack(slices, format="csr"),
+        conditions,
+    )
+
+
+def coarse(name: str, numbers: Floats, bins: int) -> Intervals:
+    """Cut a column at its quantiles, which are values that it holds."""
+    present = numbers[~np.isnan(numbers)]
+    cuts = np.unique(np.quantile(present, np.arange(1, bins) / bins, method="lower"))
+    return Intervals(name, tuple(cuts[cuts < present.max()].tolist()), len(present) < len(numbers))
+
+
+def _indicators(codes: Codes) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)))
+
+
+def _by_frequency(codes: Codes) -> Floats:
+    """Number categories from the commonest. The rarest share a code, as trees take only so many."""
+    ranks = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))
+    return np.minimum(ranks, _TREE_CATEGORIES)[codes].astype(np.float64)
+
+
+def _filled(numbers: Floats) -> Floats:
+    """Put the median in empty cells, and scale so that no square can overflow."""
+    scaled = numbers / (np.nanmax(np.abs(numbers)) or 1.0)
+    return np.where(np.isnan(scaled), np.nanmedian(scaled), scaled)
+
+
+def _line(numbers: Floats) -> sparse.csr_array:
+    line = _filled(numbers)
+    line = np.clip(line, *np.quantile(line, [0.001, 0.999]))
+    return sparse.csr_array(((line - line.mean()) / (line.std() or 1.0))[:, None])
+
+
+def _bends(numbers: Floats) -> sparse.csr_array:
+    """Give a coarse curve and a fine one. The fine one is smaller, so a penalty shrinks it more."""
+    filled = _filled(numbers)
+    fine = _hats(filled, round(2 * len(numbers) ** (1 / 3)))
+    return sparse.hstack([_hats(filled, 6), 0.6 * fine, np.isnan(numbers)[:, None] * 1.0])
+
+
+def _hats(numbers: Floats, count: int) -> sparse.csr_array:
+    """Give the basis of the piecewise linear curves with about ``count`` knots.
+
+    Quantiles of the distinct values resolve a column that is mostly zeros. Spacing the levels as
+    cosines puts knots in the tails too.
+    """
+    levels = np.linspace(0, 1, max(count, 2))
+    levels = (levels + (1 - np.cos(np.pi * levels)) / 2) / 2
+    knots = np.unique(np.quantile(np.unique(numbers), levels, method="nearest"))
+    place = np.interp(numbers, knots, np.arange(len(knots)))
+    below, rows = place.astype(np.intp), np.tile(np.arange(len(numbers)), 2)
+    heights = np.concatenate([1 - (place - below), place - below])
+    columns = np.concatenate([below, np.minimum(below + 1, len(knots) - 1)])
+    return sparse.csr_array((heights, (rows, columns)), shape=(len(numbers), len(knots)))

@@ -1,0 +1,90 @@
+"""What a rerun needs, and what a reader must know about the input."""
+
+import hashlib
+import json
+import platform
+from collections.abc import Mapping
+from dataclasses import fields
+from importlib import metadata
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lfitx._audit.case import Case
+from lfitx._audit.settings import Settings
+from lfitx._discretize.options import rest_of
+from lfitx._encode.states import find_states
+from lfitx._errors import listing
+from lfitx._schema import cells
+from lfitx._version import __version__
+
+_LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy")
+
+
+def provenance(frame: pd.DataFrame, settings: Settings, case: Case) -> dict[str, Any]:
+    """Give the hash of the table as it came, the settings that shape a result, and versions."""
+    given = {field.name: getattr(settings, field.name) for field in fields(settings)}
+    if np.ndim(settings.weight):
+        digest = hashlib.sha256(case.table.weights.units.astype("<i8").tobytes()).hexdigest()
+        given["weight"] = f"one for each row, SHA-256 {digest}"
+    unused = [name for name in settings.ignore if name in frame.columns]
+    return {
+        "data_sha256": table_hash(frame.drop(columns=unused)),
+        "seed": given.pop("random_state"),
+        "settings": {k: _plain(v) for k, v in given.items() if k not in ("engine", "n_jobs")},
+        "versions": {
+            "lfitx": __version__,
+            "python": platform.python_version(),
+            **{name: metadata.version(name) for name in _LIBRARIES},
+        },
+    }
+
+
+def table_hash(frame: pd.DataFrame) -> str:
+    """Hash the names and the cells, whatever file or types they came in."""
+    digest = hashlib.sha256()
+    for name in sorted(frame.columns):
+        codes, values = cells.categories(frame[name])
+        digest.update(json.dumps([name, values]).encode() + codes.astype("<i4").tobytes())
+    return digest.hexdigest()
+
+
+def copy_caution(case: Case, copies: list[str]) -> str:
+    """Say what a second outcome among the features does to the verdicts."""
+    return (
+        f"{listing(copies)} all but repeat{'s' * (len(copies) == 1)} the outcome {case.target!r}. "
+        "If that is another score or decision, or follows from one, THE DIRECT-EFFECT VERDICTS "
+        "CANNOT BE TRUSTED: holding it equal can hide a real effect or create a false one. "
+        "Leave it out with ignore= (--ignore) and audit again."
+    )
+
+
+def repeat_caution(case: Case) -> str | None:
+    """Warn when rows repeat far more often than their columns' values would by chance."""
+    rows, rng = case.shuffled("repeats"), case.random("repeats")
+    names = (*sorted(case.table.features), case.target)
+    codes = np.column_stack([cells.categories(case.frame[name])[0][rows] for name in names])
+    # Only a measurement tells a copy from two people who are alike.
+    if codes.max() < 100:
+        return None
+    real, chance = (1 - len(find_states(c)) / len(c) for c in (codes, rng.permuted(codes, axis=0)))
+    if real < 0.25 or chance > real / 10:
+        return None
+    return (
+        f"{real:.0%} of the rows are copies of other rows. They count as separate people, so "
+        "intervals are too narrow and a direct effect may be false. Keep one of each."
+    )
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        rest = {} if rest_of(value) is None else {"(others)": rest_of(value)}
+        return {str(key): _plain(item) for key, item in {**value, **rest}.items()}
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
+    if isinstance(value, list | tuple | range | np.ndarray | pd.Series | pd.Index):
+        return [_plain(item) for item in value]
+    if isinstance(value, str):
+        return value
+    return cells.plain(value) if value is None or np.isscalar(value) else repr(value)

@@ -1,0 +1,99 @@
+"""What stands in for a protected attribute, and what stands in for the outcome."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lfitx._audit.case import Case
+from lfitx._audit.design import coarse
+from lfitx._audit.groups import Groups
+from lfitx._audit.outcome import is_score
+from lfitx._schema import Attribute, Categories, cells
+from lfitx._schema.cells import Codes, Floats
+
+_BINS = 20
+_REPEATS = 0.7
+_NAMESAKE_REPEATS = 0.4
+
+Columns = dict[str, tuple[Attribute, Codes]]
+
+
+def fine_columns(case: Case) -> Columns:
+    """Code each raw feature, in more bins than the rules use."""
+    bins = min(_BINS, max(len(case.frame) // 25, 2))
+    return {name: _fine(case.frame[name], bins) for name in sorted(case.table.features)}
+
+
+def rank_proxies(case: Case, columns: Columns, groups: Groups) -> list[dict[str, Any]]:
+    """Rank the other columns by how well each, alone, reveals the group."""
+    found = []
+    for name, (attribute, codes) in columns.items():
+        if name in groups.names:
+            continue
+        rows = _crosstab(codes, groups.codes, np.ones(len(codes)))
+        expected = rows.sum(axis=1, keepdims=True) * rows.sum(axis=0) / len(codes)
+        # The most telling value holds the largest excess of one group.
+        code, group = np.unravel_index((rows - expected).argmax(), rows.shape)
+        example = {
+            "condition": str(attribute.condition(int(code))),
+            "group": groups.labels[group],
+            "group_rows": int(rows[code, group]),
+            "rows": int(rows[code].sum()),
+        }
+        found.append(
+            {
+                "attribute": name,
+                "strength": strength(codes, groups.codes, case.weights),
+                "example": example if rows[code, group] >= case.settings.hide_below else None,
+            }
+        )
+    return sorted(found, key=lambda proxy: -proxy["strength"])  # type: ignore[operator]
+
+
+def outcome_copies(case: Case, columns: Columns) -> list[str]:
+    """Name the features that look like another outcome, such as a second score."""
+    favored = case.favored[case.known].astype(np.int32)
+    return [
+        name
+        for name, (_, codes) in columns.items()
+        if name not in case.groups
+        and strength(codes[case.known], favored, case.weights[case.known])
+        >= (_NAMESAKE_REPEATS if _words(name) & _words(case.target) else _REPEATS)
+    ]
+
+
+def strength(codes: Codes, classes: Codes, weights: Floats) -> float:
+    """Rate from 0 to 1 how well some codes tell the classes.
+
+    This is the root of Goodman and Kruskal's tau, which for two classes is Cramér's V. It is
+    adjusted as R² is, since a column with many values would tell something by chance.
+    """
+    table = _crosstab(codes, classes, weights)
+    table = table[table.sum(axis=1) > 0] / table.sum()
+    before = 1 - (table.sum(axis=0) ** 2).sum()
+    after = 1 - (table**2 / table.sum(axis=1, keepdims=True)).sum()
+    size = weights.sum() ** 2 / (weights**2).sum()
+    if before < 1e-12 or size <= len(table):
+        return 0.0
+    explained = 1 - after / before * (size - 1) / (size - len(table))
+    return round(float(np.clip(explained, 0, 1) ** 0.5), 6)
+
+
+def _fine(column: pd.Series, bins: int) -> tuple[Attribute, Codes]:
+    name = str(column.name)
+    if not is_score(column):
+        codes, values = cells.categories(column)
+        return Categories(name, values), codes
+    attribute = coarse(name, cells.numbers(column), bins)
+    return attribute, attribute.encode(column.to_frame())
+
+
+def _crosstab(codes: Codes, classes: Codes, weights: Floats) -> Floats:
+    return sparse.coo_array((weights, (codes, classes))).toarray()
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[^\W\d_][^\W\dA-Z_]{3,}|[A-Z]{4,}", name)}
