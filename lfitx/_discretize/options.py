@@ -30,13 +30,6 @@ def rest_of(option: Mapping[Any, Any]) -> Any:
     return option.rest if isinstance(option, WithRest) else None
 
 
-def without(option: Any, column: str) -> Any:
-    """Leave one column's choice out of an option."""
-    if not isinstance(option, Mapping):
-        return option
-    return WithRest({k: v for k, v in option.items() if str(k) != column}, rest_of(option))
-
-
 def by_column(parameter: str, option: Mapping[Any, Any], columns: Iterable[str]) -> dict[str, Any]:
     """Key a mapping by column names as text, and refuse names that the table lacks."""
     known = list(columns)
