@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lfitx._discretize.columns import sort_rows
 from lfitx._discretize.cuts import cuts_before
+from lfitx._discretize.options import rest_of
 from lfitx._discretize.tally import Tally, lowest_terms
 from lfitx._learn.table import Table
 from lfitx._schema import cells
@@ -18,13 +19,13 @@ SPREAD_CUTS = 12
 GUIDED_CUTS = 12
 
 
-def fine_bins(
-    table: Table, discretizer: Any, bins: Any, classes: Codes | None
-) -> dict[Any, Any] | None:
+def fine_bins(table: Table, discretizer: Any, bins: Any, classes: Codes | None) -> Any:
     """Give ``bins`` with fine cuts for the numeric features that the user left to "auto"."""
-    methods = discretizer if isinstance(discretizer, Mapping) else {}
-    automatic = methods is discretizer or (isinstance(discretizer, str) and discretizer == "auto")
-    if not automatic or not (bins is None or isinstance(bins, Mapping)):
+    methods, method = {}, discretizer
+    if isinstance(discretizer, Mapping):
+        methods, method = dict(discretizer), rest_of(discretizer) or "auto"
+    count = rest_of(bins) if isinstance(bins, Mapping) else bins
+    if count is not None or not (isinstance(method, str) and method == "auto"):
         return bins
     chosen = {str(name) for name, method in methods.items() if method != "auto"}
     chosen |= {str(name) for name, value in (bins or {}).items() if value is not None}
@@ -33,7 +34,8 @@ def fine_bins(
         for name in table.features
         if name not in chosen and cells.is_numeric(table.frame[name])
     }
-    return {**(bins or {}), **{name: cuts for name, cuts in fine.items() if len(cuts) > 1}}
+    named = {str(name): value for name, value in (bins or {}).items()}
+    return named | {name: cuts for name, cuts in fine.items() if len(cuts) > 1}
 
 
 def _cuts(column: Floats, classes: Codes | None, units: NDArray[np.int64]) -> tuple[float, ...]:

@@ -14,12 +14,12 @@ from lfitx._discretize.columns import FEW_VALUES
 from lfitx._discretize.options import check_seed, spare_name
 from lfitx._encode.weights import aligned, read_weights
 from lfitx._errors import InputError
+from lfitx._explain.asking import as_rows, decisions
 from lfitx._learn.fidelity import predicted_codes, share
 from lfitx._learn.learn import learn
 from lfitx._learn.table import names_of
 from lfitx._program import Program
 from lfitx._schema import cells
-from lfitx._twin.asking import as_rows, decisions
 
 
 def twin(

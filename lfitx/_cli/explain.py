@@ -1,0 +1,59 @@
+"""``lfitx explain``."""
+
+from typing import Annotated
+
+from typer import Option
+
+from lfitx._cli import options, terminal
+from lfitx._cli.programs import ProgramPath, open_with_table
+from lfitx._errors import InputError
+
+
+def run(
+    model: ProgramPath,
+    table: options.TablePath,
+    *,
+    row: Annotated[
+        list[int] | None,
+        Option(metavar="N", help="The row to explain, from 1, the default. Repeatable."),
+    ] = None,
+    target: Annotated[
+        str | None, Option(metavar="COL", help="Of several targets, the one to explain.")
+    ] = None,
+    to: Annotated[
+        str | None,
+        Option(metavar="VALUE", help="Find the smallest changes that give this outcome."),
+    ] = None,
+    fixed: Annotated[
+        list[str] | None,
+        Option(metavar="COL", help="With --to, a column that may not change. Repeatable."),
+    ] = None,
+    limit: Annotated[int, Option(min=1, metavar="N", help="With --to, the most results.")] = 5,
+    time_limit: Annotated[
+        float, Option(metavar="SECONDS", help="With --to, how long to search for each row.")
+    ] = 60.0,
+    reading: options.Reading,
+) -> None:
+    """Say why a row gets its outcome, and what would change it.
+
+    Example: lfitx explain out/model.json loans.csv --row 7 --to yes --fixed sex
+    """
+    from lfitx._explain import counterfactuals, why
+
+    if fixed and to is None:
+        raise InputError("--fixed limits the search for changes, so it needs --to.")
+    program, frame = open_with_table(model, table, reading)
+    for number in row or [1]:
+        if not 1 <= number <= len(frame):
+            raise InputError(f"There is no row {number}: the rows are 1 to {len(frame):,}.")
+    if row is None and len(frame) > 1:
+        terminal.note(f"Explaining the first of {len(frame):,} rows. Choose others with --row.")
+    targets = program.targets if target is None and to is None else [target]
+    blocks = []
+    for number in row or [1]:
+        one = frame.iloc[[number - 1]]
+        blocks += [f"Row {number}: {why(program, one, target=name)}" for name in targets]
+        if to is not None:
+            search = {"fixed": fixed or (), "limit": limit, "time_limit": time_limit}
+            blocks.append(str(counterfactuals(program, one, to=to, target=target, **search)))
+    terminal.emit("\n\n".join(blocks) + "\n")

@@ -1,0 +1,164 @@
+"""Search with asp/counterfactual.lp for the nearest rows that get a wanted outcome."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from lfitx._engines import asp
+from lfitx._explain.case import Case
+from lfitx._reason.questions import _ballot
+from lfitx._reason.rows import InDoubt, Row, as_table, real_row
+from lfitx._reason.search import Clock, Instance, _check_size
+from lfitx._reason.space import ColumnVariable, Space
+from lfitx._schema import UNSEEN, Attribute, Categories, Clusters, Intervals, JoinedHash, Schema
+
+_FAR = 1000
+"""The distance between two categories, and across all the bins of a column."""
+
+_BLANK = 1_000 * _FAR
+"""Emptying a cell is poor advice, so it ranks behind any other changes of the same size."""
+
+
+class Search:
+    """The states around one row. ``in_doubt`` tells whether any had to be skipped unproved."""
+
+    def __init__(
+        self, case: Case, target: Attribute, wanted: int, fixed: Collection[str], clock: Clock
+    ) -> None:
+        self.in_doubt = False
+        self._case, self._target, self._clock = case, target, clock
+        # Columns go by name, so that their order in the table cannot settle a tie.
+        features = sorted(case.program._schema.features, key=lambda feature: feature.name)
+        self._program = replace(case.program, _schema=Schema(tuple(features), (target,)))
+        self._parts = [
+            part
+            for feature in features
+            for part in (feature.parts if isinstance(feature, JoinedHash) else [feature])
+        ]
+        self._space = Space([self._program, replace(case.program, _schema=self._pins(fixed))])
+        self._start = self._starting_state()
+        self._counted = {self._space.readings[part][0] for part in self._parts}
+        self._facts: list[asp.Fact] = [
+            ("wanted", wanted),
+            *(("start", *pair) for pair in self._start.items()),
+            *(("counted", index) for index in sorted(self._counted)),
+            *self._steps(fixed),
+        ]
+        frozen = {each.name for each in features if set(each.columns) <= set(fixed)}
+        apart = {each.name for each in features if not isinstance(each, JoinedHash)}
+        self._rules = []
+        for rule in case.program.rules:
+            if rule.vote and rule.head.attribute == target.name:
+                unmet = {condition.attribute for condition in case.unmet(rule)}
+                if unmet.isdisjoint(frozen):
+                    self._rules.append((len(unmet & apart), rule))
+
+    def rows(self) -> Iterator[tuple[Row, list[Attribute]]]:
+        """Give the nearest row for each smallest set of attributes, and that set.
+
+        Small sizes are tried first and alone, because few rules lie within their reach.
+        """
+        for most in sorted({min(size, len(self._counted)) for size in (1, 2, 3, 10**9)}):
+            found = False
+            while (answer := self._nearest(most)) is not None:
+                state, row = answer
+                moved = {index for index, value in state.items() if value != self._start[index]}
+                changed = moved & self._counted
+                found, most = True, len(changed)
+                number = len(self._facts)
+                self._facts += [("known", number, index) for index in sorted(changed)]
+                parts = [part for part in self._parts if self._space.readings[part][0] in changed]
+                yield self._restored(row, moved), parts
+            if found:
+                return
+
+    def _pins(self, fixed: Collection[str]) -> Schema:
+        """Make the row's own cells values of the space, even those that training never saw.
+
+        A column inside a group stays free to move with it, unless it is fixed or empty.
+        """
+        grouped = {c for part in self._parts if isinstance(part, Clusters) for c in part.columns}
+        pins = [
+            Categories(name, (value,))
+            for name, value in sorted(self._case.values.items())
+            if name not in grouped or name in fixed or value is None
+        ]
+        return Schema(tuple(pins), ())
+
+    def _starting_state(self) -> dict[int, int]:
+        table = as_table(self._case.values)
+        fitting = [set(range(variable.size)) for variable in self._space.variables]
+        for attribute, (index, codes) in self._space.readings.items():
+            own = attribute.encode(table)[0]
+            fitting[index] &= {value for value, code in enumerate(codes) if code == own}
+        return {index: min(values) for index, values in enumerate(fitting)}
+
+    def _steps(self, fixed: Collection[str]) -> Iterator[asp.Fact]:
+        readers = {self._space.readings[part][0]: part for part in self._parts}
+        for index, variable in enumerate(self._space.variables):
+            start = self._start[index]
+            if set(variable.columns) <= set(fixed):
+                continue
+            if index not in readers:  # An empty member of a group, which is filled as that moves.
+                yield from (("step", index, x, 0) for x in range(variable.size) if x != start)
+                continue
+            codes = self._space.readings[readers[index]][1]
+            for value, code in enumerate(codes):
+                if code not in (UNSEEN, codes[start]):
+                    yield "step", index, value, _distance(readers[index], codes[start], code)
+
+    def _nearest(self, most: int) -> tuple[dict[int, int], Row] | None:
+        instance = Instance(self._space)
+        within = tuple(rule for changes, rule in self._rules if changes <= most)
+        heads = range(self._target.size)
+        ballot = _ballot(instance, replace(self._program, rules=within), self._target, heads)
+        _check_size(len(instance.facts) + len(heads) * len(ballot))
+        while True:
+            solution = asp.solve(
+                ["states", "counterfactual"],
+                [*instance.facts, *ballot, *self._facts, ("most", most)],
+                arguments=["--models=0"],
+                timeout=self._clock.left(),
+            )
+            if not solution.finished:
+                raise self._clock.expired()
+            if solution.atoms is None:
+                return None
+            state = {atom[1]: atom[2] for atom in solution.atoms}
+            try:
+                if (row := real_row(self._space, state)) is not None:
+                    return state, row
+            except InDoubt:
+                self.in_doubt = True
+            number = len(self._facts)
+            tangled = self._space.linked or list(state)
+            self._facts += [("unreal", number, index, state[index]) for index in tangled]
+
+    def _restored(self, row: Row, moved: Collection[int]) -> Row:
+        """Give back to the row each of its own cells that the new state leaves it free to keep."""
+        own, variables = self._case.values, self._space.variables
+        touched = {name for index in moved for name in variables[index].columns}
+        groups = [each.columns for each in variables if not isinstance(each, ColumnVariable)]
+        grouped = {name for columns in groups for name in columns}
+        row |= {name: own[name] for name in row if name not in touched | grouped}
+        codes = self._codes(row) if groups else {}
+        for names in (grouped - touched, *map(set, groups), *({c} for c in sorted(grouped))):
+            trial = row | {name: own[name] for name in names}
+            if trial != row and self._codes(trial) == codes:
+                row = trial
+        return row
+
+    def _codes(self, row: Row) -> dict[Attribute, int]:
+        table = as_table(row)
+        return {part: int(part.encode(table)[0]) for part in self._parts}
+
+
+def _distance(attribute: Attribute, start: int, code: int) -> int:
+    labels = attribute.labels
+    if labels[code] is None:
+        return _BLANK
+    ranked = isinstance(attribute, Intervals) or (
+        isinstance(attribute, Categories) and (attribute.ordered or not isinstance(labels[0], str))
+    )
+    if not ranked or start == UNSEEN or labels[start] is None:
+        return _FAR
+    return max(_FAR * abs(code - start) // (len(labels) - (None in labels) - 1), 1)
