@@ -26,6 +26,7 @@ _GUIDE = """\
 %   outcome(Row, Target, Value)   once for each rule that matches the row, or
 %   predict(Row, Target, Value)   for the winner of those rules' vote.
 % within(Row, Attribute, Low, High) means Low < X =< High, where `open` is no bound.
+% GNU Prolog needs a larger stack for thousands of rules: start it with GLOBALSZ=1000000.
 """
 
 # These may have no clauses, and a call to an undeclared predicate would be an error.

@@ -22,9 +22,8 @@ def raw_columns(model: Model, frame: pd.DataFrame) -> Iterator[Column]:
     for name, series in frame.items():
         if name in categorical:
             yield str(name), *_as_in_training(series, categorical[str(name)])
-        elif name in model._schema.columns or cells.is_numeric(series):
-            numbers = cells.numbers(series) if series.dtype.kind not in "iuf" else series
-            yield str(name), *cells.categories(pd.Series(numbers))
+        elif name in model._schema.columns or (name in model.targets and cells.is_numeric(series)):
+            yield str(name), *cells.categories(pd.Series(cells.numbers(series)))
         else:
             yield str(name), *cells.categories(series)
 

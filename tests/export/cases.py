@@ -101,6 +101,11 @@ def awkward_numbers():
     return replace(by_n, rows=training)
 
 
+def large_measurements():
+    training = pd.DataFrame({"ns": [10**18 + step * 10**9 for step in range(4)], "y": [0, 0, 1, 1]})
+    return replace(learned(training, "y", bins={"ns": 2}), rows=training)
+
+
 def grouped(joined=False):
     hashing = lfitx.BiometricHashDiscretizer(
         n_clusters=4, groups=[["age", "hours"], ["hours"]], joined=joined, random_state=0
@@ -145,6 +150,13 @@ def tied():
     return replace(case, program=replace(case.program, rules=tuple(rules), kind="approximate"))
 
 
+def unsupported():
+    """GULA also lists rules that match no training row, and these have no confidence."""
+    training = pd.DataFrame({"a": list("ppq"), "b": list("xyx"), "y": ["no", "yes", "yes"]})
+    rows = pd.DataFrame({"a": list("ppqq"), "b": list("xyxy")})
+    return Case(lfitx.learn(training, "y", algorithm="gula"), training, rows)
+
+
 def no_conditions():
     return learned(pd.DataFrame({"x": ["k"] * 3, "y": [1, 2, 2]}), "y")
 
@@ -159,12 +171,15 @@ BUILDERS = {
     "awkward values": awkward_values,
     "awkward names": awkward_names,
     "awkward numbers": awkward_numbers,
+    "large measurements": large_measurements,
     "grouped": grouped,
     "joined hash": lambda: grouped(joined=True),
     "equidistant": equidistant,
     "several targets": several_targets,
     "ties, ranges and negations": tied,
     "chosen heads": lambda: learned(people(5), "income", heads="<=50K", conflicts="majority"),
+    "unsupported rules": unsupported,
+    "compact": lambda: learned(people(6, 300), "income", algorithm="compact", max_rules=6),
     "no conditions": no_conditions,
     "no rules": no_rules,
 }

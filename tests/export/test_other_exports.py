@@ -94,7 +94,7 @@ def test_problog_gives_each_outcome_the_chance_that_one_of_its_rules_fires(case)
     for row, rules in enumerate(matching_rules(program, rows), start=1):
         for rule in rules:
             key = row, rule.head.attribute, as_binned(label(program, rule.head))
-            misses.setdefault(key, []).append(1 - rule.confidence)
+            misses.setdefault(key, []).append(1 - (rule.confidence or 0))
     found = {tuple(map(from_problog, term.args)): chance for term, chance in chances.items()}
     assert found == pytest.approx({key: 1 - math.prod(each) for key, each in misses.items()})
 
@@ -118,7 +118,7 @@ def test_graphml_links_each_rule_to_its_conditions_and_its_outcome(case):
         )
         assert (before, after) == (set(rule.body), {rule.head})
         assert read_back(node["notation"]) == (rule.head, rule.body)
-        figures = node["support"], node["weight"], node["confidence"], node["vote"]
+        figures = node["support"], node["weight"], node.get("confidence"), node["vote"]
         assert figures == (rule.support, rule.weight, rule.confidence, rule.vote)
     assert graph.graph["kind"] == case.program.kind
 
