@@ -2,8 +2,7 @@
 %
 % In:  start(Variable,Value), the state to change.
 %      step(Variable,Value,Distance), the changes that are allowed.
-%      counted(Variable), the variables whose change adds to the size.
-%      most(Size), the largest size to consider.
+%      most(Size), the most variables that may change.
 %      wanted(Head).
 %      outcome(Head,Rank), where the lower rank wins a tied vote. With no votes
 %        at all, every head ties.
@@ -13,10 +12,10 @@
 %      unreal(State,Variable,Value), optional: partial states that no row has.
 % Out: state(Variable,Value), in the one optimal answer.
 
-#defined step/3.  #defined counted/1.  #defined vote/3.
+#defined step/3.  #defined vote/3.
 #defined known/2. #defined unreal/3.
 
-changed(V) :- counted(V), start(V,X), not state(V,X).
+changed(V) :- start(V,X), not state(V,X).
 
 % The lead that the wanted head needs over a rival.
 lead(G,0) :- wanted(H), outcome(H,I), outcome(G,J), I < J.

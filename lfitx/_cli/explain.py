@@ -54,6 +54,8 @@ def run(
         one = frame.iloc[[number - 1]]
         blocks += [f"Row {number}: {why(program, one, target=name)}" for name in targets]
         if to is not None:
-            search = {"fixed": fixed or (), "limit": limit, "time_limit": time_limit}
-            blocks.append(str(counterfactuals(program, one, to=to, target=target, **search)))
+            found = counterfactuals(
+                program, one, to=to, fixed=fixed, target=target, limit=limit, time_limit=time_limit
+            )
+            blocks.append(str(found))
     terminal.emit("\n\n".join(blocks) + "\n")

@@ -79,7 +79,8 @@ class Learner:
         """Learn, pausing after each rule so that the caller can watch the time."""
         if self.centred:
             for head in [*range(len(self.sides))] * 2:
-                self.defaults[head] += self.margins.tune(*self.sides[head], None)
+                own, rival = self.sides[head]
+                self.defaults[head] += self.margins.tune(own, rival, None)
         weights = self.margins.weights
         queue = [(2.0 * total(weights, own), head) for head, (own, _) in enumerate(self.sides)]
         for _ in range(2 * self.room):
@@ -94,7 +95,7 @@ class Learner:
     def result(self) -> list[tuple[int, int, list[int]]]:
         """Give each rule's head, vote and body."""
         least = min(self.defaults)
-        rules = [
+        rules: list[tuple[int, int, list[int]]] = [
             (head, vote - least, []) for head, vote in enumerate(self.defaults) if vote > least
         ]
         return rules + [(rule.head, rule.vote, rule.body) for rule in self.rules]

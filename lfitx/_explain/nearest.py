@@ -36,11 +36,9 @@ class Search:
         ]
         self._space = Space([self._program, replace(case.program, _schema=self._pins(fixed))])
         self._start = self._starting_state()
-        self._counted = {self._space.readings[part][0] for part in self._parts}
         self._facts: list[asp.Fact] = [
             ("wanted", wanted),
             *(("start", *pair) for pair in self._start.items()),
-            *(("counted", index) for index in sorted(self._counted)),
             *self._steps(fixed),
         ]
         frozen = {each.name for each in features if set(each.columns) <= set(fixed)}
@@ -57,32 +55,30 @@ class Search:
 
         Small sizes are tried first and alone, because few rules lie within their reach.
         """
-        for most in sorted({min(size, len(self._counted)) for size in (1, 2, 3, 10**9)}):
+        for most in sorted({min(size, len(self._start)) for size in (1, 2, 3, 10**9)}):
             found = False
             while (answer := self._nearest(most)) is not None:
                 state, row = answer
-                moved = {index for index, value in state.items() if value != self._start[index]}
-                changed = moved & self._counted
+                changed = {index for index, value in state.items() if value != self._start[index]}
                 found, most = True, len(changed)
                 number = len(self._facts)
                 self._facts += [("known", number, index) for index in sorted(changed)]
                 parts = [part for part in self._parts if self._space.readings[part][0] in changed]
-                yield self._restored(row, moved), parts
+                yield self._restored(row, changed), parts
             if found:
                 return
 
     def _pins(self, fixed: Collection[str]) -> Schema:
         """Make the row's own cells values of the space, even those that training never saw.
 
-        A column inside a group stays free to move with it, unless it is fixed or empty.
+        A column inside a group stays free to move with it, unless it is fixed.
         """
-        grouped = {c for part in self._parts if isinstance(part, Clusters) for c in part.columns}
-        pins = [
-            Categories(name, (value,))
-            for name, value in sorted(self._case.values.items())
-            if name not in grouped or name in fixed or value is None
-        ]
-        return Schema(tuple(pins), ())
+        values = self._case.values
+        groups = [part for part in self._parts if isinstance(part, Clusters)]
+        free = {name for group in groups for name in group.columns} - set(fixed)
+        pins = [Categories(name, (values[name],)) for name in sorted(values.keys() - free)]
+        empty = [replace(g, missing=True) for g in groups if None in map(values.get, g.columns)]
+        return Schema((*pins, *empty), ())
 
     def _starting_state(self) -> dict[int, int]:
         table = as_table(self._case.values)
@@ -97,9 +93,6 @@ class Search:
         for index, variable in enumerate(self._space.variables):
             start = self._start[index]
             if set(variable.columns) <= set(fixed):
-                continue
-            if index not in readers:  # An empty member of a group, which is filled as that moves.
-                yield from (("step", index, x, 0) for x in range(variable.size) if x != start)
                 continue
             codes = self._space.readings[readers[index]][1]
             for value, code in enumerate(codes):
@@ -123,7 +116,7 @@ class Search:
                 raise self._clock.expired()
             if solution.atoms is None:
                 return None
-            state = {atom[1]: atom[2] for atom in solution.atoms}
+            state = {pair[0]: pair[1] for _, *pair in solution.atoms}
             try:
                 if (row := real_row(self._space, state)) is not None:
                     return state, row

@@ -78,8 +78,8 @@ def twin(
 
     decided = decisions(model, X)
     name = spare_name(str(decided.name if target is None else target), frame.columns)
-    if hasattr(model, "classes_"):  # Many numbered classes are still classes, and never binned.
-        decided = decided.astype("category")
+    if hasattr(model, "classes_") or isinstance(model, Program):
+        decided = decided.astype("category")  # Many numbered classes are not to be binned.
     frame = frame.assign(**{name: decided})
     held = held_out(inputs, decided, units, holdout, check_seed(random_state))
     if weight is not None and not weight_column:
@@ -138,6 +138,7 @@ def held_out(
 def _groups(frame: pd.DataFrame, inputs: pd.DataFrame, protected: Any) -> pd.DataFrame:
     if protected is None:
         return inputs.loc[:, inputs.nunique().between(2, FEW_VALUES)]
+    columns: list[Any]
     if isinstance(protected, pd.DataFrame):
         columns = [column for _, column in cells.as_frame(protected).items()]
     elif isinstance(protected, pd.Series | np.ndarray):
