@@ -1,7 +1,7 @@
-"""The charts of an audit's report. Each returns a matplotlib figure and leaves pyplot alone.
+"""Charts. Each function returns a matplotlib figure and leaves pyplot alone.
 
-Each takes the result of :func:`lfitx.audit`, or the content of its report.json. ``attribute`` may
-be left out when one attribute is protected.
+All but ``plot_bins`` draw a chart of an audit's report, from the result of :func:`lfitx.audit` or
+the content of its report.json. ``attribute`` may be left out when one attribute is protected.
 """
 
 from collections.abc import Hashable, Sequence
@@ -17,6 +17,7 @@ from lfitx._report.wording import (
     highest_first,
     lowest_first,
 )
+from lfitx._tuning.plots import plot_bins
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,6 +28,7 @@ __all__ = [
     "impact_ratios",
     "normalized_percentage",
     "partial_weight",
+    "plot_bins",
     "proxies",
     "sweep",
 ]

@@ -42,7 +42,7 @@ def fit_head(table: Table, settings: Settings, favorable: Favorable) -> Attribut
         check_threshold(head, favorable, outcomes)
         return head
     frame = table.frame[[names[-1]]].set_axis([target], axis="columns")
-    given = _named(settings.bins, table).get(target)
+    given: Any = _named(settings.bins, table).get(target)
     head = _fit_alone(
         replace(table, frame=table.frame.assign(**frame)), target, settings, "hash", TARGET_BINS
     )

@@ -60,7 +60,7 @@ class Case:
     def _by_content(self) -> NDArray[np.intp]:
         names = [*sorted(self.table.features), self.target, *names_of(self.settings.baseline)]
         codes = [cells.categories(self.frame[name])[0] for name in names]
-        return np.lexsort([self.table.weights.units, *codes])
+        return np.lexsort(np.vstack([self.table.weights.units, np.array(codes)]))
 
 
 def open_case(

@@ -14,16 +14,20 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 from scipy.special import log_ndtr, logit
 
+from lfitx._audit.crossfit import Fit
 from lfitx._audit.design import Design
+from lfitx._audit.rates import Z_95
 from lfitx._schema.cells import Codes, Floats
 
-FEWEST_COMPARABLE = 15
-"""The least overlap that a group needs: a rare group of 15 rows, or two even groups of 30."""
+FEWEST_COMPARABLE = 10
+"""The least overlap that a group needs: a rare group of 10 rows, or two even groups of 20."""
 
 LEAST_OVERLAP = 0.05
 """The least share of a group's variance that the other columns must leave unexplained."""
 
 _SLICES_SHARE = 0.1
+_MISSED_SHARE = 0.1
+_MOST_DOUBT = 2.0  # In standard deviations.
 
 
 @dataclass(frozen=True)
@@ -51,12 +55,13 @@ class Contrast:
         self,
         design: Design,
         groups: Codes,
-        chances: Floats,
+        group_fit: Fit,
         favored: NDArray[np.bool_],
-        expected: Floats,
+        outcome_fit: Fit,
         weights: Floats,
     ) -> None:
-        self._chances = chances
+        self._chances = chances = group_fit.chances
+        expected = outcome_fit.chances[:, 1]
         self._weights = weights = weights[:, None]
         surprise = favored - expected
         # Where the other columns settle the outcome, all that is left is the model's rounding.
@@ -71,6 +76,10 @@ class Contrast:
         self._outcome, self._group = left[:, :1], left[:, 1:]
         self._rows = sparse.hstack([np.ones((len(groups), 1)), design.slices]).T.tocsr()
         self._nominal = self._rows @ ((weights * self._outcome) ** 2 * self._variance)
+        # Where modelling interactions explained part of a gap, the models have likely missed some.
+        explained = weights * outcome_fit.beyond_additive[:, 1:] * group_fit.beyond_additive
+        most = _MOST_DOUBT * np.sqrt(self._nominal)
+        self._doubt = np.clip(_MISSED_SHARE * (self._rows @ explained), -most, most)
 
         self._spread = self._rows @ (weights * self._group**2)
         comparable = _divide(self._spread**2, self._rows @ (weights * self._group) ** 2)
@@ -79,27 +88,32 @@ class Contrast:
         self.testable = (comparable >= FEWEST_COMPARABLE) & (self.overlap >= LEAST_OVERLAP)
         self.testable &= self.testable[0]
 
-    def measure(self, groups: Codes) -> Extreme:
-        """Rate the real groups, or a redraw."""
+    def measure(self, groups: Codes, *, real: bool = False) -> Extreme:
+        """Rate a redraw, or the real groups, which get the benefit of the doubt."""
         members = groups[:, None] == np.arange(self._chances.shape[1])
         products = self._weights * self._outcome * (members - self._chances)
         # The model's variance is too small if the model is overconfident, and the sample's if a
         # small group happens to hold no rare outcome.
         deviation = np.sqrt(np.maximum(self._nominal, self._rows @ products**2))
-        z = _divide(self._rows @ products, deviation) * self.testable
+        totals = self._rows @ products
+        if real:
+            totals -= np.clip(self._doubt, np.minimum(totals, 0), np.maximum(totals, 0))
+        z = _divide(totals, deviation) * self.testable
         return Extreme(
             _log_p(z[0], self.testable[0], 1 - _SLICES_SHARE),
             _log_p(z[1:], self.testable[1:], _SLICES_SHARE),
             z,
         )
 
-    def effects(self, line: int) -> tuple[Floats, Floats]:
-        """Give each group's gain in favorable rate over the rest, and its standard error."""
-        rows, spread = self._rows[[line]], self._spread[line]
-        effect = _divide((rows @ (self._weights * self._outcome * self._group))[0], spread)
+    def effects(self) -> tuple[Floats, Floats, Floats]:
+        """Give each group's gain in favorable rate over the rest, and its 95% interval."""
+        spread = self._spread[0]
+        effect = _divide((self._weights * self._outcome * self._group).sum(axis=0), spread)
         squares = (self._weights * (self._outcome - effect * self._group)) ** 2
-        variance = np.maximum(rows @ (squares * self._group**2), rows @ (squares * self._variance))
-        return effect, _divide(np.sqrt(variance[0]), spread)
+        variances = [(squares * v).sum(axis=0) for v in (self._group**2, self._variance)]
+        reach = Z_95 * _divide(np.sqrt(np.maximum(*variances)), spread)
+        doubt = _divide(self._doubt[0], spread)
+        return effect, effect - reach - np.maximum(doubt, 0), effect + reach - np.minimum(doubt, 0)
 
 
 def redraw(chances: Floats, rng: np.random.Generator) -> Codes:

@@ -34,9 +34,13 @@ Rows = NDArray[np.bool_]
 
 
 class Fit(NamedTuple):
-    """A line of chances for each row, and the pairs of columns that the model needed."""
+    """A line of chances for each row, and the pairs of columns that the model needed.
+
+    ``beyond_additive`` is how far the chances lie from those of a model without interactions.
+    """
 
     chances: Floats
+    beyond_additive: Floats
     pairs: list[Pair]
 
 
@@ -50,17 +54,18 @@ def cross_fit(
     tasks = [
         (_predict, (design, inputs, classes, held, seed))
         for classes, parts, inputs in zip(
-            targets, folds, (with_pairs(design, pairs) for pairs in found), strict=True
+            targets, folds, (with_pairs(design, pairs) for _, pairs in found), strict=True
         )
         for held in parts
     ]
     results = iter(run_tasks(label, tasks, jobs))
     fits = []
-    for classes, parts, pairs in zip(targets, folds, found, strict=True):
+    for classes, parts, (additive, pairs) in zip(targets, folds, found, strict=True):
         logs = np.empty((2, len(classes), int(classes.max()) + 1))
         for held in parts:
             logs[:, held] = next(results)
-        fits.append(Fit(_blend(logs, classes), pairs))
+        chances = _blend(logs, classes)
+        fits.append(Fit(chances, chances - additive, pairs))
     return fits
 
 
@@ -71,10 +76,10 @@ def _folds(classes: Codes, rng: np.random.Generator) -> list[Rows]:
     return [fold == number for number in range(FOLDS)]
 
 
-def _screen(design: Design, classes: Codes) -> list[Pair]:
+def _screen(design: Design, classes: Codes) -> tuple[Floats, list[Pair]]:
     with _THREADS.limit(limits=1):
-        logs = _logistic(design.additive, classes, np.ones(len(classes), dtype=bool))
-        return telling_pairs(design, np.eye(logs.shape[1])[classes] - np.exp(logs))
+        chances = np.exp(_logistic(design.additive, classes, np.ones(len(classes), dtype=bool)))
+        return chances, telling_pairs(design, np.eye(chances.shape[1])[classes] - chances)
 
 
 def _predict(
@@ -83,23 +88,20 @@ def _predict(
     """Give the held rows' log chances under each of the two models."""
     with _THREADS.limit(limits=1):
         smooth = _logistic(inputs, classes, ~held)
-        # Given the logistic scores, the trees need not build a slope out of steps.
-        scores = (smooth - smooth.mean(axis=1, keepdims=True))[:, 1:]
-        columns = np.column_stack([design.tree, scores])
         trees = HistGradientBoostingClassifier(
-            learning_rate=0.25,
-            max_iter=60,
-            max_leaf_nodes=12,
+            learning_rate=0.3,
+            max_iter=40,
+            max_leaf_nodes=10,
             l2_regularization=5.0,
-            categorical_features=design.categorical + [False] * scores.shape[1],
+            categorical_features=design.categorical,
             early_stopping=True,
             validation_fraction=max(0.15, (smooth.shape[1] + 1) / (~held).sum()),
-            n_iter_no_change=3,
+            n_iter_no_change=5,
             tol=5e-4,
             random_state=seed,
         )
-        trees.fit(columns[~held], classes[~held])
-        return np.stack([smooth[held], _log(trees.predict_proba(columns[held]))])
+        trees.fit(design.tree[~held], classes[~held])
+        return np.stack([smooth[held], _log(trees.predict_proba(design.tree[held]))])
 
 
 def _logistic(inputs: sparse.csr_array, classes: Codes, training: Rows) -> Floats:

@@ -61,8 +61,9 @@ def direct_effects(case: Case, trials: dict[str, Trial | str]) -> dict[str, dict
     corrected = holm([result["uncorrected_p_value"] for result in found.values()])
     for (name, result), p_value in zip(found.items(), corrected, strict=True):
         verdict = "direct" if p_value <= LEVEL else "none found"
-        nobody = {} if verdict == "direct" else {"favored": [], "disfavored": [], "within": None}
-        found[name] = {"verdict": verdict, "p_value": p_value, **result, **nobody}
+        found[name] = {"verdict": verdict, "p_value": p_value, **result}
+        if verdict != "direct":
+            found[name] |= {"favored": [], "disfavored": [], "within": None}
     for name in trials.keys() - found.keys():
         found[name] = {"verdict": "not enough data", "p_value": None, "reason": trials[name]}
     return {name: {**found[name], "basis": "randomization test"} for name in trials}
@@ -92,7 +93,7 @@ def _sample(case: Case, name: str) -> NDArray[np.intp]:
         members = members[: room // (len(chosen) - done)]
         kept[members] = True
         room -= len(members)
-    return order[kept]
+    return case.random(f"order {name}").permutation(order[kept])
 
 
 def _fit(case: Case, name: str, rows: NDArray[np.intp], weighted: bool) -> Trial:
@@ -107,13 +108,13 @@ def _fit(case: Case, name: str, rows: NDArray[np.intp], weighted: bool) -> Trial
     targets, rng = [classes, favored.astype(np.int32)], case.random(f"folds {name}")
     group, outcome = cross_fit(f"Testing {name}", design, targets, rng, case.settings.n_jobs)
     design = replace(design, additive=with_pairs(design, sorted({*group.pairs, *outcome.pairs})))
-    contrast = Contrast(design, classes, group.chances, favored, outcome.chances[:, 1], weights)
+    contrast = Contrast(design, classes, group, favored, outcome, weights)
     return Trial(rows, groups, classes, design, group.chances, contrast, weighted)
 
 
 def _test(case: Case, name: str, trial: Trial) -> dict[str, Any]:
     contrast, rng = trial.contrast, case.random(f"redraws {name}")
-    observed = contrast.measure(trial.classes)
+    observed = contrast.measure(trial.classes, real=True)
     redrawn = np.array(
         [contrast.measure(redraw(trial.chances, rng)).score for _ in range(case.settings.redraws)]
     )
@@ -128,7 +129,7 @@ def _test(case: Case, name: str, trial: Trial) -> dict[str, Any]:
     everyone = case.groups[name].labels
     labels = [everyone[code] for code in trial.groups]
     (testable,) = contrast.testable[0].nonzero()
-    effects, errors = contrast.effects(0)
+    effects, lows, highs = contrast.effects()
     z = observed.z[line]
     return {
         "uncorrected_p_value": p_value(observed.score),
@@ -142,7 +143,7 @@ def _test(case: Case, name: str, trial: Trial) -> dict[str, Any]:
             {
                 "group": labels[i],
                 "effect": _rounded(effects[i]),
-                "interval": [_rounded(effects[i] + sign * Z_95 * errors[i]) for sign in (-1, 1)],
+                "interval": [_rounded(lows[i]), _rounded(highs[i])],
                 "overlap": _rounded(min(contrast.overlap[0, i], 1)),
             }
             for i in testable

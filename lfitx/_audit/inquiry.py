@@ -52,14 +52,16 @@ def inquire(
     protected = {}
     for name, direct in direct_effects(case, trials).items():
         trial = trials[name]
-        relearned = isinstance(trial, Trial) and not given
+        chance = None
+        if isinstance(trial, Trial) and not given:
+            chance = chance_share(case, schema, name, trial)
         protected[name] = {
             **rates["protected"][name],
             "direct": settle(direct, flips[name]) if flips else direct,
             **({"flips": flips[name]} if flips else {}),
             "proxies": rank_proxies(case, columns, case.groups[name]),
             "evidence": evidence.against(name),
-            "chance": chance_share(case, schema, name, trial) if relearned else None,  # type: ignore[arg-type]
+            "chance": chance,
         }
     return {
         "format": FORMAT,

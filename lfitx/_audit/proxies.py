@@ -29,14 +29,16 @@ def fine_columns(case: Case) -> Columns:
 
 def rank_proxies(case: Case, columns: Columns, groups: Groups) -> list[dict[str, Any]]:
     """Rank the other columns by how well each, alone, reveals the group."""
-    found = []
+    found: list[dict[str, Any]] = []
     for name, (attribute, codes) in columns.items():
         if name in groups.names:
             continue
         rows = _crosstab(codes, groups.codes, np.ones(len(codes)))
-        expected = rows.sum(axis=1, keepdims=True) * rows.sum(axis=0) / len(codes)
-        # The most telling value holds the largest excess of one group.
-        code, group = np.unravel_index((rows - expected).argmax(), rows.shape)
+        shares = rows.sum(axis=0) / len(codes)
+        expected = rows.sum(axis=1, keepdims=True) * shares
+        # The most telling value is the one with the most surprising excess of one group.
+        excess = (rows - expected) / np.sqrt(expected * (1 - shares) + 1)
+        code, group = np.unravel_index(excess.argmax(), rows.shape)
         example = {
             "condition": str(attribute.condition(int(code))),
             "group": groups.labels[group],
@@ -50,18 +52,20 @@ def rank_proxies(case: Case, columns: Columns, groups: Groups) -> list[dict[str,
                 "example": example if rows[code, group] >= case.settings.hide_below else None,
             }
         )
-    return sorted(found, key=lambda proxy: -proxy["strength"])  # type: ignore[operator]
+    return sorted(found, key=lambda proxy: -proxy["strength"])
 
 
 def outcome_copies(case: Case, columns: Columns) -> list[str]:
     """Name the features that look like another outcome, such as a second score."""
-    favored = case.favored[case.known].astype(np.int32)
+    favored, weights = case.favored[case.known].astype(np.int32), case.weights[case.known]
+    tells = {name: strength(c[case.known], favored, weights) for name, (_, c) in columns.items()}
+    # A proxy that tells less of the outcome than its attribute does is only a proxy.
+    least = max(_REPEATS, *(tells[name] for name in case.groups))
     return [
         name
-        for name, (_, codes) in columns.items()
+        for name in columns
         if name not in case.groups
-        and strength(codes[case.known], favored, case.weights[case.known])
-        >= (_NAMESAKE_REPEATS if _words(name) & _words(case.target) else _REPEATS)
+        and tells[name] >= (_NAMESAKE_REPEATS if _namesakes(name, case.target) else least)
     ]
 
 
@@ -95,5 +99,7 @@ def _crosstab(codes: Codes, classes: Codes, weights: Floats) -> Floats:
     return sparse.coo_array((weights, (codes, classes))).toarray()
 
 
-def _words(name: str) -> set[str]:
-    return {word.lower() for word in re.findall(r"[^\W\d_][^\W\dA-Z_]{3,}|[A-Z]{4,}", name)}
+def _namesakes(name: str, target: str) -> bool:
+    """Tell whether a name holds the last word of the target's, as blind_score does for score."""
+    own, wanted = (re.findall(r"[^\W\d_][^\W\dA-Z_]+|[A-Z]+(?![a-z])", n) for n in (name, target))
+    return bool(wanted) and wanted[-1].lower() in map(str.lower, own)

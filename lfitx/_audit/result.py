@@ -36,8 +36,8 @@ class Audit:
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles and the notebook's apart.
         return (
-            '<iframe title="Audit report" sandbox="allow-scripts" '
-            f'style="width:100%;height:44rem;border:0" srcdoc="{html.escape(self._html())}"></iframe>'
+            '<iframe title="Audit report" sandbox="allow-scripts" style="width:100%;height:44rem" '
+            f'srcdoc="{html.escape(self._html(links=False))}"></iframe>'
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -52,10 +52,10 @@ class Audit:
         }
         write_files({**report, **program_files(self.program, folder)})
 
-    def _html(self) -> str:
+    def _html(self, *, links: bool = True) -> str:
         from lfitx._report.audit_page import audit_page
 
-        return audit_page(self.to_dict())
+        return audit_page(self.to_dict(), links=links)
 
 
 def report_json(report: dict[str, Any]) -> str:

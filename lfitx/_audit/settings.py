@@ -56,8 +56,8 @@ class Settings:
         return Options(credit=self.credit, engine=self.engine, random_state=self.random_state)
 
 
-def one_column(role: str, name: object) -> str | None:
+def one_column(role: str, name: Any) -> str | None:
     """Read an option that takes the name of one column, or None."""
-    if np.ndim(name) and np.shape(name) != (1,):  # type: ignore[arg-type]
+    if np.ndim(name) and np.shape(name) != (1,):
         raise InputError(f"{role} must be the name of one column of the table.")
     return next(iter(names_of(name)), None)

@@ -9,6 +9,7 @@ from typer import Exit, Option
 
 from lfitx._cli import options, terminal
 from lfitx._cli.binning import Binning
+from lfitx._cli.programs import open_with_table
 from lfitx._errors import InputError
 
 if TYPE_CHECKING:
@@ -82,14 +83,17 @@ def run(
     Example: lfitx audit loans.csv --target approved --favorable yes --protected sex --out out
     """
     from lfitx._audit import audit
-    from lfitx._parse import open_program
 
     if fail_under is not None and not (math.isfinite(fail_under) and 0 <= fail_under <= 1):
         raise InputError(f"--fail-under takes a ratio from 0 to 1, such as 0.8, got {fail_under}.")
     if target is None and program is None:
         raise InputError("Name the column of decisions with --target, or give --program.")
     options.check_folder(out)
-    frame = reading.read(table)
+    given, frame = (
+        (None, reading.read(table))
+        if program is None
+        else open_with_table(program, table, reading, weight)
+    )
     unused = [target, weight, inquiry.baseline, inquiry.truth, *protected, *(ignore or ())]
     with workers.running() as n_jobs:
         result = audit(
@@ -99,7 +103,7 @@ def run(
             favorable=favorable or None,
             weight=weight,
             reference=_references(reference or [], protected),
-            program=None if program is None else open_program(program, frame, weight),
+            program=given,
             ignore=ignore,
             keep=keep,
             n_jobs=n_jobs,

@@ -13,8 +13,8 @@ MOST_RULES = 5_000
 FIRST_RULES = 25
 
 
-def audit_page(report: wording.Report) -> str:
-    """Give the whole page."""
+def audit_page(report: wording.Report, *, links: bool = True) -> str:
+    """Give the whole page. In a notebook, ``links`` to its parts would lead out of it."""
     topics = [(topic, list(found)) for topic, found in groupby(findings(report), lambda f: f.topic)]
     settings = report["run"]["settings"]
     with warnings.catch_warnings():
@@ -25,6 +25,7 @@ def audit_page(report: wording.Report) -> str:
             script="search.js",
             report=report,
             topics=topics,
+            links=links,
             settings=settings,
             stated={key: json.dumps(value, ensure_ascii=False) for key, value in settings.items()},
             rules=report["rules"][:MOST_RULES],

@@ -16,6 +16,7 @@ from lfitx._report.wording import (
 
 PROXY_STRENGTH = 0.2
 LITTLE_OVERLAP = 0.25
+_ELSEWHERE = " Over all rows it does not show, so elsewhere it may be absent or reversed."
 
 
 class Finding(NamedTuple):
@@ -53,7 +54,8 @@ def disparity(name: str, lines: list[Report]) -> tuple[str, bool]:
     figures = (
         f"{group_text(lowest['group'])} gets a favorable outcome at {lowest['impact_ratio']:.3f} "
         f"times the rate of {group_text(best['group'])} ({percent(lowest['favorable_rate'])} "
-        f"against {percent(best['favorable_rate'])}; 95% interval {span(lowest['ratio_interval'])})."
+        f"against {percent(best['favorable_rate'])}; the ratio's 95% interval is "
+        f"{span(lowest['ratio_interval'])})."
     )
     flagged = [group_text(line["group"]) for line in judged if line["flagged"]]
     if not flagged:
@@ -77,12 +79,13 @@ def direct_effect(name: str, entry: Report, copies: list[str]) -> tuple[str, boo
         return _flips(name, entry), direct["verdict"] == "direct"
     if direct["verdict"] == "not enough data":
         text = f"There is not enough data to tell whether {name} has a direct effect"
-        return f"{text}: {direct['reason']}. That clears nothing.", False
+        hint = f" Try again without {joined(copies)}." * bool(copies)
+        return f"{text}: {direct['reason']}. That clears nothing.{hint}", False
     p = f"(p = {direct['p_value']:.3f})"
     if direct["verdict"] == "direct":
         where = f" among rows with {direct['within']}" if direct["within"] else ""
         text = f"There is a direct effect of {name} {p}: with the other columns equal, it "
-        text += f"{favors(direct)}{where}." + ("" if where else _size(direct))
+        text += f"{favors(direct)}{where}." + (_ELSEWHERE if where else _size(direct))
     else:
         widest = max(abs(end) for line in direct["effects"] for end in line["interval"])
         text = (
@@ -94,7 +97,7 @@ def direct_effect(name: str, entry: Report, copies: list[str]) -> tuple[str, boo
     if direct["untested"]:
         text += f" Too few comparable rows to test: {joined(map(group_text, direct['untested']))}."
     if copies:
-        text += f" Do not rely on this while the features include {joined(copies)}."
+        text += f" Do not rely on this if {joined(copies, last='or')} is itself an outcome."
     return text, direct["verdict"] == "direct"
 
 

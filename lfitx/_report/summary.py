@@ -55,7 +55,7 @@ def _parts(report: Report) -> Iterator[str | Grid]:
         )
     yield _attributes(report)
     if report["outcome_copies"]:
-        copies = wording.joined(report["outcome_copies"])
+        copies = wording.joined(report["outcome_copies"], last="or")
         yield f"DO NOT RELY ON THESE VERDICTS if {copies} is another outcome: use --ignore."
     trust = report["trust"]
     if report["source"] != "program":
@@ -103,7 +103,7 @@ def _verdict(entry: Report) -> str:
 
 
 def _attributes(report: Report) -> Grid:
-    ranked = highest_first(report.get("weighted_aip", report["weighted_np"]))
+    ranked = highest_first(report["weighted_aip" if "aip" in report else "weighted_np"])
     shown = [a for i, a in enumerate(ranked) if i < _ATTRIBUTE_LINES or a in report["protected"]]
     header = [f"attribute ({len(shown)} of {len(ranked)})", "freq", "NP", "weighted NP"]
     rows = [

@@ -20,12 +20,18 @@ def shortened(label: str, longest: int = 28) -> str:
     return text if len(text) <= longest else f"{text[: half - 1]}…{text[-half:]}"
 
 
-def joined(words: Iterable[str], most: int = 4) -> str:
+def joined(words: Iterable[str], most: int = 4, last: str = "and") -> str:
     """List a few words, and count the rest."""
     words = list(words)
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def first_sentence(text: str) -> tuple[str, str]:
+    """Split off the opening sentence, to set it in bold."""
+    lead, stop, rest = text.partition(". ")
+    return lead + stop, rest
 
 
 def percent(share: float | None) -> str:

@@ -1,0 +1,92 @@
+"""Time the whole audit of Adult, or count the seeds in which AIP finds a planted bias.
+
+python benchmarks/audit.py adult [--jobs 2]
+python benchmarks/audit.py hiring [--seeds 10]
+"""
+
+import argparse
+import tempfile
+
+from common import PeakMemory, adult, print_table, timed
+
+import lfitx
+from lfitx._audit.binning import fit_features, fit_head
+from lfitx._audit.case import open_case
+from lfitx._audit.noise import compare_with_baseline
+from lfitx._audit.settings import Settings
+from lfitx._learn.exact import learn_exact
+from lfitx._report.wording import highest_first
+
+# Each biased score's attribute, its penalized group and its best-treated one.
+BIASES = [("gender", "female", "male"), ("ethnicity", "C", "A")]
+
+
+def time_adult(jobs: int) -> None:
+    """Read the table, audit it by sex and race, and write the four files."""
+
+    def work() -> dict:
+        options = {"protected": ["sex", "race"], "favorable": ">50K", "weight": "fnlwgt"}
+        result = lfitx.audit(adult(), "income", **options, n_jobs=jobs)
+        with tempfile.TemporaryDirectory() as folder:
+            result.save(folder)
+        return result.to_dict()
+
+    with PeakMemory() as memory:
+        report, seconds = timed(work)
+    sex = report["protected"]["sex"]
+    figures = {
+        "workers": jobs,
+        "seconds": f"{seconds:.1f}",
+        "peak MB, all processes": f"{memory.megabytes:.0f}",
+        "redraws": sex["direct"]["redraws"],
+        "rows tested": f"{sex['direct']['rows']:,}",
+        "women to men": f"{sex['groups'][0]['impact_ratio']:.4f}",
+        "first proxy": sex["proxies"][0]["attribute"],
+    }
+    print_table(list(figures), [list(figures.values())])
+
+
+def check_hiring(name: str, penalized: str, spared: str, seed: int) -> list[bool]:
+    """Tell whether the attribute leads weighted AIP, leaves its band, and has PW as planted."""
+    frame, target = lfitx.datasets.make_hiring(random_state=seed), f"{name}_biased_score"
+    settings = Settings(
+        target=target,
+        protected=("gender", "ethnicity"),
+        baseline="blind_score",
+        ignore=tuple(f"{other}_biased_score" for other, *_ in BIASES if other != name),
+        random_state=seed,
+    )
+    case = open_case(frame, settings)
+    head = fit_head(case.table, settings, case.favorable)
+    schema = fit_features(case.table, settings, case.attributes, head)
+    program = learn_exact(case.table, schema, settings.learning())
+    found = compare_with_baseline(case, program)
+    pw = lfitx.stats.partial_weight(program).set_index(["value", "outcome"])["weighted"]
+    lowest, *_, highest = head.labels
+    return [
+        highest_first(found["weighted_aip"])[0] == name,
+        found["weighted_aip"][name] > found["aip_noise"]["weighted_band"][name],
+        pw[penalized, lowest] > pw[spared, lowest] and pw[penalized, highest] < pw[spared, highest],
+    ]
+
+
+def main() -> None:
+    """Run one part."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="?", choices=["adult", "hiring"], default="adult")
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--seeds", type=int, default=10)
+    given = parser.parse_args()
+    if given.part == "adult":
+        time_adult(given.jobs)
+        return
+    lines = []
+    for bias in BIASES:
+        runs = [check_hiring(*bias, seed) for seed in range(given.seeds)]
+        lines.append([bias[0], len(runs), *map(sum, zip(*runs, strict=True))])
+    header = ["biased by", "seeds", "leads weighted AIP", "beyond the noise band", "PW as planted"]
+    print_table(header, lines)
+
+
+if __name__ == "__main__":
+    main()
