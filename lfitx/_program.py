@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
-from lfitx import _export
+from lfitx import _explain, _export, _query, _reason, _verify
 from lfitx._files import PathLike, write_files
 from lfitx._model import Model, storage
 from lfitx._model.model import caveat, describe
@@ -43,12 +43,25 @@ class Program(Model):
         write_files({Path(path): storage.to_json(self)})
 
     def export(self, format: str) -> str:
-        """Write the program in another language, such as ``"prolog"``."""
+        """Write the program as "prolog", "asp", "lfit", "problog", "graphml" or "csv"."""
         return _export.export(self, format)
 
     def facts(self, frame: pd.DataFrame, *, format: str = "prolog") -> str:
-        """Write a table as facts for an export. Rows are numbered from 1."""
+        """Write a table as facts for the "prolog", "asp" or "problog" export, numbered from 1."""
         return _export.facts(self, frame, format)
+
+    def prune(self, *, engine: str = "auto") -> Self:
+        """Drop the dominated rules. See :func:`lfitx.prune`."""
+        return _reason.prune(self, engine=engine)
+
+    # Each of these takes the program first, and is documented where it is defined.
+    verify = _verify.verify
+    find_uncovered = _reason.find_uncovered
+    find_overlap = _reason.find_overlap
+    find_disagreement = _reason.find_disagreement
+    why = _explain.why
+    counterfactuals = _explain.counterfactuals
+    query = _query.query
 
 
 def load(path: PathLike) -> Program:

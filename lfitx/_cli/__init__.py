@@ -6,7 +6,6 @@ Command modules import the library inside ``run``, so that ``--help`` answers at
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -61,8 +60,7 @@ def build_app() -> typer.Typer:
     )
     app.callback()(_root)
     for name in COMMANDS:
-        if find_spec(f"lfitx._cli.{name}"):
-            app.command(name)(expanded(import_module(f"lfitx._cli.{name}").run))
+        app.command(name)(expanded(import_module(f"lfitx._cli.{name}").run))
     return app
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from lfitx._learn.compact import learn_compact
 from lfitx._learn.exact import learn_exact
 from lfitx._learn.fitting import schema_for
 from lfitx._learn.options import Options
@@ -108,6 +109,8 @@ def learn(
     kept = (*names_of(keep), *_asked_for(discretizer), *_asked_for(bins))
     table = prepare(frame, target, weight=weight, ignore=ignore, keep=kept)
     fitting = {"discretizer": discretizer, "bins": bins, "supervisor": supervisor}
+    if algorithm == "compact":
+        return learn_compact(table, options, **fitting)
     return learn_exact(table, schema_for(table, **fitting, random_state=random_state), options)
 
 
