@@ -71,11 +71,12 @@ def compare(table_name, model_name, args):
         with threadpool_limits(1):
             looped |= plain_loop(search, points[~points.index.isin(list(looped))], X, y, privileged)
         loop = np.array([looped[point] for point in points.index])
-        gap = np.abs(loop[:, :2] - points[["mcc", "di"]])[points["status"] == "ok"].max(axis=None)
+        gap = np.abs(loop[:, :2] - points[["mcc", "di"]])[points["status"] == "ok"]
+        gaps = f"{gap.median(axis=None):.3f}, {gap.max(axis=None):.3f}"
         theirs = loop[:, 2].sum()
         counts = len(points), len(points[PARTITIONS].drop_duplicates())
         times = (f"{value:.1f}" for value in (theirs, ours, theirs / ours))
-        yield table_name, name, *(f"{count:,}" for count in counts), *times, f"{gap:.3f}"
+        yield table_name, name, *(f"{count:,}" for count in counts), *times, gaps
 
 
 def main():
@@ -89,7 +90,7 @@ def main():
     warnings.filterwarnings("ignore", "On the final split|divide by zero|invalid value")
     header = ["Table", "Model", "Points", "Distinct samples", "Loop, s", "Search, s"]
     print_table(
-        [*header, "Times faster", "Largest gap in MCC or DI"],
+        [*header, "Times faster", "Gap in scores: median, largest"],
         [row for pair in product(args.tables, args.models) for row in compare(*pair, args)],
     )
 

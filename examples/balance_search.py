@@ -14,9 +14,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import lfitx
 from fairsample import BalanceSearch
@@ -67,15 +68,15 @@ def main():
         source, claims = "synthetic claims", synthetic_claims()
     print(f"Logistic regression on {source}, {len(claims):,} rows.")
 
-    # Encoding once is far quicker than in every fit. It uses no label, only means and categories.
-    encoder = make_column_transformer(
-        (StandardScaler(), make_column_selector(dtype_include="number")),
-        remainder=OneHotEncoder(sparse_output=False),
+    # Categories are spelled out once, which is quick. Scaling learns from rows, so it goes in the
+    # pipeline, where it sees no held-out ones.
+    encoded = pd.get_dummies(claims.drop(columns="FraudFound_P"))
+    scaler = make_column_transformer(
+        (StandardScaler(), (encoded.dtypes != "bool").to_numpy()), remainder="passthrough"
     )
-    X = encoder.fit_transform(claims.drop(columns="FraudFound_P"))
-    search = BalanceSearch(
-        LogisticRegression(max_iter=1000), privileged="Female", favorable=0, random_state=0
-    )
+    X = encoded.to_numpy(dtype=float)
+    model = make_pipeline(scaler, LogisticRegression(max_iter=1000))
+    search = BalanceSearch(model, privileged="Female", favorable=0, random_state=0)
     search.set_params(**({"step": 0.5, "radius": 0.01} if args.quick else {"n_jobs": -1}))
     search.fit(X, claims["FraudFound_P"], sensitive_features=claims["Sex"])
     print(search.summary())
