@@ -10,6 +10,7 @@ from lfitx import _explain, _export, _query, _reason, _verify
 from lfitx._files import PathLike, write_files
 from lfitx._model import Model, storage
 from lfitx._model.model import caveat, describe
+from lfitx._text import figure, printable
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,8 +32,12 @@ class Program(Model):
         return f"<Program: {len(self.rules):,} rules for {', '.join(self.targets)}; {self.kind}>"
 
     def __str__(self) -> str:
-        lines = (f"{describe(self, rule)}  [support {rule.support}]" for rule in self.rules)
-        return "\n".join([caveat(self), *lines])
+        lines = [caveat(self)]
+        for rule in self.rules:
+            figures = f"support {rule.support}, precision {figure(rule.confidence, '.1%')}"
+            vote = f", vote {rule.vote}" * (self.kind == "approximate")
+            lines.append(printable(f"{describe(self, rule)}  [{figures}{vote}]"))
+        return "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:
         """Give the content of model.json."""

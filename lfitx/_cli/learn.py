@@ -12,6 +12,8 @@ from lfitx._text import figure
 if TYPE_CHECKING:
     from lfitx._program import Program
 
+_SHORT = 30
+
 
 @dataclass(frozen=True)
 class Induction:
@@ -108,13 +110,14 @@ def show_program(program: "Program", most: int = 12) -> None:
             f"{summary.name}: {summary.rows:,} rows, {program.conflict_share[summary.name]:.1%} of "
             "them in conflict (the same state was seen with another outcome)."
         )
+    # A short program is shown whole. So is a compact one, whose votes are meant to be read.
+    voting = program.details.get("algorithm") == "compact"
     heads = [list(rules) for _, rules in groupby(program.rules, key=lambda rule: rule.head)]
-    each = len(program.rules) if len(program.rules) <= 30 else max(most // len(heads), 1)
-    shown = [rule for rules in heads[:30] for rule in rules[:each]]
+    whole = voting or len(program.rules) <= _SHORT
+    each = max(most // max(len(heads), 1), 1)
+    shown = program.rules if whole else [rule for rules in heads[:_SHORT] for rule in rules[:each]]
     terminal.say()
-    terminal.say(
-        "   rows  precision  " + ("rule" if len(shown) == len(program.rules) else "heaviest rules")
-    )
+    terminal.say(f"   rows  precision  {'vote  ' * voting}{'rule' if whole else 'heaviest rules'}")
     for rule in shown:
-        precision = figure(rule.confidence, ".1%")
-        terminal.say(f"{rule.support:>7,}  {precision:>9}  {describe(program, rule)}")
+        figures = f"{rule.support:>7,}  {figure(rule.confidence, '.1%'):>9}  "
+        terminal.say(figures + f"{rule.vote:>4}  " * voting + describe(program, rule))

@@ -54,7 +54,7 @@ def smallest(
             timeout=share * (deadline - time.monotonic()),
         )
         if solution.atoms is not None:
-            best = min([atom[1] for atom in solution.atoms], best, key=cost)
+            best = min([rule for _, *rules in solution.atoms for rule in rules], best, key=cost)
         if solution.finished:
             break
     return [candidates[rule] for rule in best], solution.finished

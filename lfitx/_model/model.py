@@ -20,8 +20,8 @@ Kind = Literal["exact", "majority", "approximate", "partial"]
 _PROMISES: dict[Kind, str] = {
     "exact": "Exact: no rule matches a training state that lacks its outcome.",
     "majority": "Majority: exact for the heaviest outcome of each training state.",
-    "approximate": "APPROXIMATE: its rules may be wrong for some training rows.",
-    "partial": "PARTIAL: a limit or a restriction left rules out, so rows may be unexplained.",
+    "approximate": "APPROXIMATE: its rules may be wrong for some rows.",
+    "partial": "PARTIAL: rules are missing, so some rows may be unexplained.",
 }
 
 

@@ -126,23 +126,44 @@ def _typed(value: Any, kind: Any) -> Any:
 def _from_dict(document: dict[str, Any], cls: type[M]) -> M:
     if document["format"] != FORMAT or document["kind"] not in get_args(Kind):
         raise ValueError("its format or kind is unknown")
-    if not isinstance(document["details"], dict):
-        raise ValueError("its details are not an object")
+    for figures in _object(_object(document["details"]).get("fidelity", {})).values():
+        _typed(_object(figures)["training"], float)
+        _typed(figures.get("held_out"), float | None)
     schema = Schema(
         _typed(document["features"], tuple[Attribute, ...]),
         _typed(document["targets"], tuple[Attribute, ...]),
     )
     for attribute in (*schema.features, *schema.targets):
-        if not 0 < len(set(attribute.labels)) == attribute.size:
-            raise ValueError(f"the values of {attribute.name!r} are not distinct")
+        if not _consistent(attribute):
+            raise ValueError(f"the parts of attribute {attribute.name!r} do not fit together")
     summaries = _typed(document["training"], tuple[TargetSummary, ...])
     shapes = [(summary.name, len(summary.totals)) for summary in summaries]
     if not shapes or shapes != [(target.name, target.size) for target in schema.targets]:
         raise ValueError("its training totals do not fit its targets")
-    if any(min(s.totals) < 0 or set(s.omitted) - set(range(len(s.totals))) for s in summaries):
-        raise ValueError("its training totals are out of range")
+    for each in summaries:
+        counted = 0 <= each.conflicting_rows <= each.rows and min(each.totals) >= 0
+        if not counted or set(each.omitted) - set(range(len(each.totals))):
+            raise ValueError("its training totals are out of range")
     rules = _rules(document["rules"], schema)
     return cls(schema, rules, document["kind"], summaries, json.dumps(document["details"]))
+
+
+def _consistent(attribute: Attribute) -> bool:
+    fits = True
+    if isinstance(attribute, Intervals):
+        fits = {len(attribute.typical), len(attribute.gray)} <= {0, len(attribute.cuts) + 1}
+    elif isinstance(attribute, Clusters):
+        widths = {len(attribute.members), len(attribute.scales), *map(len, attribute.centroids)}
+        fits = len(widths) == 1 and min(attribute.scales, default=0) > 0
+        fits = fits and len(attribute.gray) == len(attribute.centroids) > 0
+    elif isinstance(attribute, JoinedHash):
+        sizes = [part.size for part in attribute.parts if part.gray and _consistent(part)]
+        fits = 0 < len(sizes) == len(attribute.parts) and all(
+            0 <= code < size
+            for state in attribute.states
+            for code, size in zip(state, sizes, strict=True)
+        )
+    return fits and 0 < len(set(attribute.labels)) == attribute.size
 
 
 def _rules(entries: list[dict[str, Any]], schema: Schema) -> tuple[Rule, ...]:
@@ -187,5 +208,5 @@ def _listed(value: Any) -> list[Any]:
 
 def _object(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise TypeError("a condition is missing")
+        raise TypeError("an object is missing")
     return value

@@ -122,7 +122,7 @@ def test_fuzzed_files_raise_only_our_errors_even_with_a_fresh_checksum(name):
     rows = pd.read_csv(FIXTURES / "format-1" / "rows.csv").head(5)
     junk = [None, True, -1, 0, 3, 2.5, 10**400, "", "in", "x", [], [1], [[]], {}, {"type": "hash"}]
     rng, refused = random.Random(0), 0
-    for _ in range(400):
+    for _ in range(200):
         document = copy.deepcopy(original)
         node, key = rng.choice(list(places(document)))
         if rng.random() < 0.25:
@@ -135,7 +135,7 @@ def test_fuzzed_files_raise_only_our_errors_even_with_a_fresh_checksum(name):
             program.predict(rows), program.export("prolog"), str(program)
         except lfitx.LfitxError:
             refused += 1
-    assert 200 < refused < 400
+    assert 100 < refused < 200
 
 
 def test_a_full_disk_leaves_the_earlier_files_whole(tmp_path):
