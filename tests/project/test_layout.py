@@ -1,0 +1,67 @@
+"""Imports go one way, along the flow of data."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import fairsample
+import lfitx
+
+ROOT = Path(__file__).parents[2]
+
+# A part may import only from the lines above its own.
+STAGES = [
+    {"_errors", "_progress", "_text", "_version"},
+    {"_files", "_schema"},
+    {"_read", "_discretize", "_encode"},
+    {"_engines", "_model", "datasets"},
+    {"stats", "_export", "_verify"},
+    {"_reason", "_query"},
+    {"_explain"},
+    {"_program"},
+    {"_learn"},
+    {"_parse", "_twin", "_tuning", "dynamics"},
+    {"_report"},
+    {"plots", "_audit", "_balance"},
+    {"_cli"},
+    {"__init__", "__main__"},
+]
+LEVEL = {part: level for level, parts in enumerate(STAGES) for part in parts}
+
+
+def imports(file):
+    for node in ast.walk(ast.parse(file.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def test_imports_follow_the_stages():
+    upward = []
+    for file in ROOT.glob("lfitx/**/*.py"):
+        own = file.relative_to(ROOT).parts[1].removesuffix(".py")
+        used = {name[1] for name in imports(file) if name[0] == "lfitx"} - {own}
+        upward += [(str(file.relative_to(ROOT)), x) for x in used if LEVEL[x] >= LEVEL[own]]
+    assert upward == []
+
+
+@pytest.mark.parametrize(
+    ("package", "library", "allowed"),
+    [
+        ("fairsample", "lfitx", []),
+        ("lfitx", "pyswip", ["prolog_worker.py"]),
+        ("lfitx", "clingo", ["asp.py"]),
+        ("lfitx", "pylfit", []),
+    ],
+)
+def test_a_library_is_imported_only_where_it_belongs(package, library, allowed):
+    files = ROOT.glob(f"{package}/**/*.py")
+    assert [f.name for f in files if any(name[0] == library for name in imports(f))] == allowed
+
+
+@pytest.mark.parametrize("package", [lfitx, fairsample])
+def test_every_public_name_loads_and_is_documented(package):
+    names = [name for name in package.__all__ if name != "__version__"]
+    assert [name for name in names if not getattr(package, name).__doc__] == []
