@@ -2,7 +2,7 @@
           [ best_rule/6                 % +Space, +Side, +Planes, +Scale, -Gain, -Found
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [member/2, reverse/2, selectchk/3]).
+:- use_module(library(lists), [last/2, member/2, reverse/2, selectchk/3]).
 :- use_module(compact_margins, [total/3]).
 :- set_prolog_flag(optimise, true).
 
@@ -34,15 +34,11 @@ best_rule(Space, side(Own, Rival), Planes, Scale, Gain, Found) :-
     Judge = judge(Centred, Pro, Con, Scale, Tilt),
     Search = search(Space, side(Own, Rival), OwnWeight-RivalWeight, Planes, Judge, Price),
     (   Centred == false,
-        admits(Search, Pairs),
-        gain(Judge, Pro, Con, Gain0),
-        Gain0 > 0
-    ->  Bar = Gain0
-    ;   Gain0 = 0.0,
-        Bar = -1.0          % Any first condition will do: in XOR, none gains.
+        admits(Search, Pairs)
+    ->  gain(Judge, Pro, Con, Start)
+    ;   Start = 0.0
     ),
-    grow(Search, Bar, Gain0-[], Grown),
-    trim(Search, Grown, Gain-Body),
+    best_body(Search, Start, Gain-Body),
     (   Gain > 2 * Price
     ->  cover(Body, Pairs, Cover),
         reverse(Body, InOrder),
@@ -51,13 +47,31 @@ best_rule(Space, side(Own, Rival), Planes, Scale, Gain, Found) :-
     ;   Found = none
     ).
 
-%   A body is a list of test(Attribute, Condition, Pairs), the newest first.
-grow(Search, Bar, Gain0-Body0, Grown) :-
-    best_test(Search, Body0, Bar, Gain-Test),
+%   A body is a list of test(Attribute, Condition, Pairs), the newest first, and
+%   Start is the gain of the empty one. The best first condition may be shared by
+%   several true rules and belong to none, so another attribute gets a try too.
+best_body(Search, Start, Best) :-
+    (   Start > 0
+    ->  Bar = Start
+    ;   Bar = -1.0          % Any first condition will do: in XOR, none gains.
+    ),
+    grow(Search, none, Bar, Start-[], Grown),
+    trim(Search, Grown, Gain-Body),
+    (   Grown = _-Tests,
+        last(Tests, test(Opening, _, _)),
+        grow(Search, Opening, Bar, Start-[], Regrown),
+        trim(Search, Regrown, Better-Other),
+        Better > Gain
+    ->  Best = Better-Other
+    ;   Best = Gain-Body
+    ).
+
+grow(Search, Barred, Bar, Gain0-Body0, Grown) :-
+    best_test(Search, Barred, Body0, Bar, Gain-Test),
     (   Test == none
     ->  Grown = Gain0-Body0
     ;   bar(Search, Gain, Next),
-        grow(Search, Next, Gain-[Test|Body0], Grown)
+        grow(Search, none, Next, Gain-[Test|Body0], Grown)
     ).
 
 %   One more condition must earn the reader's trouble.
@@ -86,7 +100,7 @@ drop_if_idle(Search, Test, Gain-Body, Result) :-
     ;   Result = Gain-Body
     ).
 
-best_test(Search, Body, Bar, Best) :-
+best_test(Search, Barred, Body, Bar, Best) :-
     Search = search(Space, side(Own, Rival), _, Planes, _, _),
     Space = space(Attributes, Pairs, _, _, _, MaxBody, _),
     cover(Body, Pairs, Cover),
@@ -100,11 +114,12 @@ best_test(Search, Body, Bar, Best) :-
     length(Used, Length),
     Room is MaxBody - Length,
     Scan = scan(Search, Cover, Pros, Cons, Pro, Con),
-    foldl(try_attribute(Scan, Used, Room), Attributes, Bar-none, Best).
+    foldl(try_attribute(Scan, Barred, Used, Room), Attributes, Bar-none, Best).
 
 %   Thresholds on one attribute join into a range, so they take no more room.
-try_attribute(Scan, Used, Room, attribute(Index, Kind, Splits), Best0, Best) :-
-    (   (   memberchk(Index, Used)
+try_attribute(Scan, Barred, Used, Room, attribute(Index, Kind, Splits), Best0, Best) :-
+    (   Index \== Barred,
+        (   memberchk(Index, Used)
         ->  Kind == ordered
         ;   Room > 0
         )

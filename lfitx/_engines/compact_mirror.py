@@ -157,27 +157,40 @@ class _Search:
         self.totals = [total(learner.margins.weights, side) for side in (self.own, self.rival)]
 
     def run(self) -> tuple[float, _Rule | None]:
-        learner = self.learner
+        start = 0.0
+        if not self.learner.centred and self._admits(self.learner.all):
+            start = self._gain(self.pro, self.con)
+        grown = self._grow(start, None)
+        gain, body = self._trim(*grown)
+        if grown[1]:
+            second = self._trim(*self._grow(start, grown[1][0].attribute))
+            if second[0] > gain:
+                gain, body = second
+        if gain <= 2 * self.price:
+            return gain, None
+        return gain, _Rule(self.head, [test.condition for test in body], self._cover(body), 0)
+
+    def _grow(self, gain: float, barred: int | None) -> tuple[float, list[_Test]]:
         body: list[_Test] = []
-        gain, bar = 0.0, -1.0
-        if not learner.centred and self._admits(learner.all):
-            gain = self._gain(self.pro, self.con)
-            bar = gain if gain else -1.0
-        while (found := self._best_test(body, bar)) is not None:
+        bar = gain or -1.0
+        while (found := self._best_test(body, bar, barred)) is not None:
             gain, test = found
             body.append(test)
-            bar = self._bar(gain)
+            bar, barred = self._bar(gain), None
+        return gain, body
+
+    def _trim(self, gain: float, body: list[_Test]) -> tuple[float, list[_Test]]:
         for test in body[:-1]:
             shorter = [other for other in body if other is not test]
             cover = self._cover(shorter)
             without = self._gain(*(total(self.planes, cover & s) for s in (self.own, self.rival)))
             if self._bar(without) >= gain and self._admits(cover):
                 gain, body = without, shorter
-        if gain <= 2 * self.price:
-            return gain, None
-        return gain, _Rule(self.head, [test.condition for test in body], self._cover(body), 0)
+        return gain, body
 
-    def _best_test(self, body: list[_Test], bar: float) -> tuple[float, _Test] | None:
+    def _best_test(
+        self, body: list[_Test], bar: float, barred: int | None
+    ) -> tuple[float, _Test] | None:
         cover = self._cover(body)
         own, rival = cover & self.own, cover & self.rival
         pros, cons = [p & own for p in self.planes], [p & rival for p in self.planes]
@@ -185,7 +198,8 @@ class _Search:
         used = {test.attribute for test in body}
         best = None
         for index, (ordered, splits) in enumerate(self.learner.attributes):
-            if not (ordered if index in used else len(used) < self.learner.limits.body):
+            room = ordered if index in used else len(used) < self.learner.limits.body
+            if not room or index == barred:
                 continue
             for yes, no, pairs in splits:
                 p, c = total(pros, pairs), total(cons, pairs)
