@@ -1,6 +1,6 @@
 """Measure how well the discretizers serve PRIDE. Nothing here is timed.
 
-Usage: python benchmarks/discretizers.py [auto] [wine] [adult] [planted]
+Usage: python benchmarks/discretizers.py [auto] [planted]
 """
 
 import sys
@@ -9,7 +9,6 @@ import common
 import numpy as np
 import pandas as pd
 from sklearn import datasets
-from sklearn.model_selection import StratifiedShuffleSplit, cross_val_score
 
 import lfitx
 
@@ -48,35 +47,6 @@ def auto():
     common.print_table(["accuracy", *accuracy.columns], lines)
 
 
-def wine():
-    """Repeat the published experiment: 59 test rows, here over 20 stratified splits."""
-    X, y = datasets.load_wine(return_X_y=True)
-    splits = StratifiedShuffleSplit(20, test_size=59, random_state=0)
-    lines = []
-    for method, bins in [("caim", None), *(("hash", k) for k in range(2, 11))]:
-        model = lfitx.LFITClassifier(discretizer=method, bins=bins)
-        scores = cross_val_score(model, X, y, cv=splits)
-        lines.append([method, bins or "", f"{scores.mean():.3f}", f"{scores.std(ddof=1):.3f}"])
-    common.print_table(["discretizer", "k", "accuracy", "sd"], lines)
-
-
-def adult():
-    """Rank the five partitions of age, capital and hours under each fitness."""
-    frame = common.adult().rename(columns={"hours_per_week": "hours"})
-    frame["capital"] = frame.pop("capital_gain") - frame.pop("capital_loss")
-    X, y = frame.drop(columns=["income", "fnlwgt", "education_num"]), frame["income"]
-    census = {"age": 8, "capital": 10, "hours": 10}
-    cells = {}
-    for fitness, n_clusters in [("np", census), ("accuracy", census), ("variance", 4)]:
-        search = lfitx.GroupingSearch(fitness=fitness, n_clusters=n_clusters, time_limit=None)
-        for rank, line in search.fit(X, y).results_.iterrows():
-            score = line.get("accuracy", line["score"])
-            text = "reference" if np.isnan(score) else f"{score:.3f} ({rank})"
-            cells.setdefault(", ".join(line["groups"]), []).append(text)
-    lines = [[groups, *texts] for groups, texts in cells.items()]
-    common.print_table(["groups", "np", "accuracy", "variance"], lines)
-
-
 def planted():
     """Of six columns, two tell the class together, one tells it alone, and three are noise."""
     found = 0
@@ -96,7 +66,7 @@ def planted():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (auto, wine, adult, planted)}
+    parts = {part.__name__: part for part in (auto, planted)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     for name in sys.argv[1:] or parts:
