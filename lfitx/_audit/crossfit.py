@@ -48,7 +48,8 @@ def cross_fit(
     label: str, design: Design, targets: Sequence[Codes], rng: np.random.Generator, jobs: int | None
 ) -> list[Fit]:
     """Model each of some targets by itself, with folds of its own."""
-    found = run_tasks(label, [(_screen, (design, classes)) for classes in targets], jobs)
+    screens = [(_screen, (design, classes)) for classes in targets]
+    found = run_tasks(f"{label}, first pass", screens, jobs)
     folds = [_folds(classes, rng) for classes in targets]
     seed = int(rng.integers(2**31))
     tasks = [

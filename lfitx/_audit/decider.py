@@ -83,6 +83,8 @@ def decide(
     else:
         head = _program_head(program, settings)
         decider, name = Decider(program, rows, head), head.name
+        if settings.target not in (None, name):
+            cells.column(frame, str(settings.target))
         aside += [other for other in program.targets if other in frame.columns]
     if name in settings.protected:
         raise InputError(f"Column {name!r} cannot be both the target and protected.")
@@ -126,8 +128,7 @@ def _program_head(program: Any, settings: Settings) -> Attribute:
             "A baseline is compared with rules that the audit learns itself, so it does not go "
             "with a given program. Pass that as model=, or use lfitx.stats.absolute_increment."
         )
-    defaults = Settings(target=None, protected=settings.protected)
-    if settings.credit != defaults.credit:
+    if settings.credit != "all":
         raise InputError("A given program keeps the credit that it was learned with.")
     return program._schema.target(settings.target if len(program.targets) > 1 else None)
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lfitx._audit.outcome import is_score
 from lfitx._schema import Attribute, Categories, Condition, Intervals, cells
 from lfitx._schema.cells import Codes, Floats
 
@@ -14,6 +15,8 @@ _FEW_NUMBERS = 12
 _TREE_CATEGORIES = 254
 _CROSSED_CATEGORIES = 15
 _SLICE_ROWS = 60
+_COARSE_KNOTS = 6
+_ROWS_PER_KNOT = 10
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,9 @@ def build_design(frame: pd.DataFrame, names: Sequence[str]) -> Design:
     additive, slices = [_indicators(everyone)], [_indicators(everyone)[:, :0]]
     tree, categorical = [everyone.astype(np.float64)], [False]
     conditions: list[Condition] = []
+    # Curves with many knots would fit a wide table's every row, and leave nothing to compare.
+    measured = sum(is_score(frame[name]) for name in names)
+    knots = len(frame) // _ROWS_PER_KNOT // max(measured, 1)
     for name in sorted(names):
         codes, values = cells.categories(frame[name])
         if len(values) < 2:
@@ -56,7 +62,7 @@ def build_design(frame: pd.DataFrame, names: Sequence[str]) -> Design:
         if numeric:
             additive.append(_line(tree[-1]))
         if numeric and len(values) > _FEW_NUMBERS:
-            additive.append(_bends(tree[-1]))
+            additive.append(_bends(tree[-1], knots))
             attribute = coarse(name, tree[-1], 3)
             codes = attribute.encode(frame)
         else:
@@ -102,11 +108,14 @@ def _line(numbers: Floats) -> sparse.csr_array:
     return sparse.csr_array(((line - line.mean()) / (line.std() or 1.0))[:, None])
 
 
-def _bends(numbers: Floats) -> sparse.csr_array:
+def _bends(numbers: Floats, knots: int) -> sparse.csr_array:
     """Give a coarse curve and a fine one. The fine one is smaller, so a penalty shrinks it more."""
     filled = _filled(numbers)
-    fine = _hats(filled, round(2 * len(numbers) ** (1 / 3)))
-    return sparse.hstack([_hats(filled, 6), 0.6 * fine, np.isnan(numbers)[:, None] * 1.0])
+    curves = [_hats(filled, min(max(knots, 3), _COARSE_KNOTS))]
+    if knots > 2 * _COARSE_KNOTS:
+        fine = min(round(2 * len(numbers) ** (1 / 3)), knots - _COARSE_KNOTS)
+        curves.append(0.6 * _hats(filled, fine))
+    return sparse.hstack([*curves, np.isnan(numbers)[:, None] * 1.0])
 
 
 def _hats(numbers: Floats, count: int) -> sparse.csr_array:

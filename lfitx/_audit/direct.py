@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lfitx._audit.case import Case
-from lfitx._audit.contrast import FEWEST_COMPARABLE, Contrast, redraw
+from lfitx._audit.contrast import FEWEST_COMPARABLE, LEAST_OVERLAP, Contrast, redraw
 from lfitx._audit.crossfit import cross_fit
 from lfitx._audit.design import Design, build_design
 from lfitx._audit.pairs import with_pairs
@@ -21,6 +21,7 @@ MOST_ROWS = 20_000
 MOST_GROUPS = 20
 _FEWEST_OUTCOMES = 10
 _NO_OVERLAP = "too few rows could plausibly belong to either of two groups"
+GIVEN_AWAY = f"the other columns all but give the group away, so {_NO_OVERLAP}"
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def fit_trial(case: Case, name: str) -> Trial | str:
         trial = _fit(case, name, rows, weighted)
         if trial.contrast.testable.any():
             return trial
-    return _NO_OVERLAP
+    return GIVEN_AWAY if trial.contrast.overlap[0].max() < LEAST_OVERLAP else _NO_OVERLAP
 
 
 def direct_effects(case: Case, trials: dict[str, Trial | str]) -> dict[str, dict[str, Any]]:

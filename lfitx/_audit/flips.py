@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lfitx._audit.case import Case
 from lfitx._audit.decider import Decider
-from lfitx._audit.direct import MOST_GROUPS
+from lfitx._audit.direct import GIVEN_AWAY, MOST_GROUPS
 from lfitx._progress import track
 from lfitx._schema import cells
 
@@ -22,7 +22,9 @@ def flip_tests(case: Case, decider: Decider) -> dict[str, dict[str, Any]]:
 
 def settle(direct: dict[str, Any], flips: dict[str, Any]) -> dict[str, Any]:
     """Let the flips decide the verdict where they can: they observe what the test infers."""
-    if not flips["repeatable"] or (flips["changed_outcomes"] and not flips["changed_rows"]):
+    # A model may read the group from a copy, such as an indicator column, and then never flips.
+    unclear = flips["changed_outcomes"] or direct.get("reason") == GIVEN_AWAY
+    if not flips["repeatable"] or (unclear and not flips["changed_rows"]):
         return direct
     rates = [line for line in flips["groups"] if line["rate_if_all"] is not None]
     low, *_, high = sorted(line["rate_if_all"] for line in rates * 2)

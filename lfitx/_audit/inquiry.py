@@ -91,7 +91,7 @@ def inquire(
 
 def _rates(case: Case, groups: Groups) -> dict[str, Any]:
     rows = case.favored, case.known, case.weights
-    found = {"groups": outcome_rates(groups, *rows, case.settings.min_group)}
+    found = outcome_rates(groups, *rows, case.settings.min_group)
     if case.settings.truth is not None:
         deserved, known = case.favorable.read(case.frame[case.settings.truth])
         found["errors"] = error_rates(groups, case.favored, deserved, case.known & known, rows[2])

@@ -53,10 +53,10 @@ def table_hash(frame: pd.DataFrame) -> str:
 def copy_caution(case: Case, copies: list[str]) -> str:
     """Say what a second outcome among the features does to the verdicts."""
     return (
-        f"{listing(copies)} all but repeat{'s' * (len(copies) == 1)} the outcome {case.target!r}. "
+        f"{listing(copies, 4)} all but repeat{'s' * (len(copies) == 1)} the outcome {case.target!r}. "
         "If that is another score or decision, or follows from one, THE DIRECT-EFFECT VERDICTS "
         "CANNOT BE TRUSTED: holding it equal can hide a real effect or create a false one. "
-        "Leave it out with ignore= (--ignore) and audit again."
+        "In that case leave it out with ignore= (--ignore), and audit again."
     )
 
 

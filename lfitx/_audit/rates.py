@@ -3,6 +3,9 @@
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
+from scipy.special import chdtrc
+
 from lfitx._audit.groups import Groups
 from lfitx._audit.outcome import Flags
 from lfitx._errors import InputError
@@ -13,11 +16,12 @@ Z_95 = 1.959963984540054
 
 
 class Rate(NamedTuple):
-    """A weighted share and its interval."""
+    """A weighted share, its interval and its effective number of rows."""
 
     value: float
     low: float
     high: float
+    size: float = 0.0
 
 
 def shares(groups: Groups, hits: Flags, among: Flags, weights: Floats) -> list[Rate | None]:
@@ -35,7 +39,7 @@ def shares(groups: Groups, hits: Flags, among: Flags, weights: Floats) -> list[R
 
 def outcome_rates(
     groups: Groups, favorable: Flags, known: Flags, weights: Floats, min_group: int
-) -> list[dict[str, Any]]:
+) -> dict[str, Any]:
     """Compare each group with the reference: the named one, or the best that is large enough."""
     rates = shares(groups, favorable, known, weights)
     sizes, decided = groups.count().tolist(), groups.count(known).tolist()
@@ -80,7 +84,7 @@ def outcome_rates(
                 "interval_below": judged and judged.high < FOUR_FIFTHS,
             }
         )
-    return lines
+    return {"groups": lines, "equal_rates_p_value": _equal_rates(list(large.values()))}
 
 
 def is_below(ratio: float, limit: float) -> bool:
@@ -110,11 +114,20 @@ def error_rates(
     return lines
 
 
+def _equal_rates(rates: list[Rate]) -> float | None:
+    """Test by chi-square that all rates are equal: the best of many groups is high by luck."""
+    values, sizes = np.array([r.value for r in rates]), np.array([r.size for r in rates])
+    if len(rates) < 2 or not 0 < (pooled := values @ sizes / sizes.sum()) < 1:
+        return None
+    distance = sizes @ (values - pooled) ** 2 / (pooled * (1 - pooled))
+    return round(float(chdtrc(len(rates) - 1, distance)), 6)
+
+
 def _wilson(share: float, size: float) -> Rate:
     share, pull = min(float(share), 1.0), Z_95**2 / float(size)
     middle = (share + pull / 2) / (1 + pull)
     half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return Rate(share, middle - half if share else 0.0, middle + half if share < 1 else 1.0)
+    return Rate(share, middle - half if share else 0.0, middle + half if share < 1 else 1.0, size)
 
 
 def _ratio(top: Rate, bottom: Rate) -> Rate:

@@ -31,7 +31,7 @@ def findings(report: Report) -> list[Finding]:
     """Give the warnings, then the three answers for each attribute, then the rest."""
     found = [Finding("Read this first", text, True) for text in report["cautions"]]
     for name, entry in comparisons(report).items():
-        found.append(Finding(name, *disparity(name, entry["groups"])))
+        found.append(Finding(name, *disparity(name, entry)))
         if "direct" in entry:
             found.append(Finding(name, *direct_effect(name, entry, report["outcome_copies"])))
             found.append(Finding(name, _proxies(name, entry["proxies"])))
@@ -40,8 +40,9 @@ def findings(report: Report) -> list[Finding]:
     return found + [Finding("The rules", text) for text in (*leader(report), *_trust(report))]
 
 
-def disparity(name: str, lines: list[Report]) -> tuple[str, bool]:
+def disparity(name: str, entry: Report) -> tuple[str, bool]:
     """Do outcomes differ?"""
+    lines = entry["groups"]
     judged = lowest_first(lines)
     if not judged:
         return f"Impact ratios by {name} are undefined: {lines[0]['undefined']}.", True
@@ -52,17 +53,22 @@ def disparity(name: str, lines: list[Report]) -> tuple[str, bool]:
     lowest = next(line for line in judged if not line["is_reference"])
     best = next(line for line in judged if line["is_reference"])
     figures = (
-        f"{group_text(lowest['group'])} gets a favorable outcome at {lowest['impact_ratio']:.3f} "
-        f"times the rate of {group_text(best['group'])} ({percent(lowest['favorable_rate'])} "
-        f"against {percent(best['favorable_rate'])}; the ratio's 95% interval is "
-        f"{span(lowest['ratio_interval'])})."
+        f"The favorable rate for {group_text(lowest['group'])}, "
+        f"{percent(lowest['favorable_rate'])}, is "
+        f"{lowest['impact_ratio']:.3f} times the {percent(best['favorable_rate'])} for "
+        f"{group_text(best['group'])} (95% interval {span(lowest['ratio_interval'])})."
     )
     flagged = [group_text(line["group"]) for line in judged if line["flagged"]]
     if not flagged:
         doubt = any(line["ratio_interval"][0] < 0.8 for line in judged)
         more = " An interval reaches below it, so a gap is not ruled out." * doubt
         return f"No group by {name} is below the four-fifths line. {figures}{more}{aside}", False
-    if lowest["interval_below"]:
+    if (p_value := entry["equal_rates_p_value"]) is not None and p_value > 0.05:
+        text = (
+            f"Outcomes by {name} are flagged. {figures} That is below four fifths, but among "
+            f"groups of these sizes such gaps can be chance (p = {p_value:.2f})."
+        )
+    elif lowest["interval_below"]:
         text = f"Outcomes differ by {name}. {figures} The whole interval is below four fifths."
     else:
         text = (
@@ -80,6 +86,8 @@ def direct_effect(name: str, entry: Report, copies: list[str]) -> tuple[str, boo
     if direct["verdict"] == "not enough data":
         text = f"There is not enough data to tell whether {name} has a direct effect"
         hint = f" Try again without {joined(copies)}." * bool(copies)
+        if "flips" in entry and not entry["flips"]["changed_rows"]:
+            hint = " Changing it alone turns no decision, but the model may read it elsewhere."
         return f"{text}: {direct['reason']}. That clears nothing.{hint}", False
     p = f"(p = {direct['p_value']:.3f})"
     if direct["verdict"] == "direct":
@@ -135,8 +143,8 @@ def _size(direct: Report) -> str:
     sign = 1 if line["effect"] > 0 else -1
     interval = span(sorted(100 * sign * end for end in line["interval"]), ".1f")
     return (
-        f" The favorable rate of {group_text(line['group'])} is {abs(100 * line['effect']):.1f} "
-        f"points {'higher' if sign > 0 else 'lower'} than that of comparable others (95% interval "
+        f" The favorable rate for {group_text(line['group'])} is {abs(100 * line['effect']):.1f} "
+        f"points {'higher' if sign > 0 else 'lower'} than for comparable others (95% interval "
         f"{interval}). A merit that the table lacks would look the same."
     )
 
@@ -187,7 +195,7 @@ def _trust(report: Report) -> Iterator[str]:
     program, trust = report["program"], report["trust"]
     if report["source"] == "program":
         yield f"The audited program has {program['rules']:,} rules. {program['promise']}"
-    else:
+    elif trust["held_out_rows"]:
         yield (
             f"{program['rules']:,} rules describe the decisions. Learned without a quarter of the "
             f"rows, such rules get {percent(trust['held_out_accuracy'])} of those right; always "

@@ -77,7 +77,7 @@ def _groups(report: Report, name: str, room: int) -> Grid:
         group = group_text(line["group"])
         rates = percent(line["favorable_rate"]), figure(line["impact_ratio"])
         rules = wording.weights_text(weights[group], "counted") if group in weights else [""] * 3
-        interval = span(line["ratio_interval"])
+        interval = wording.ratio_span(line)
         rows.append(
             [_cut(group), f"{line['rows']:,}", *rates, interval, *rules, wording.status(line)]
         )

@@ -58,7 +58,12 @@ def span(interval: list[float] | None, spec: str = ".2f") -> str:
 
 def points(effect: float) -> str:
     """Write a difference of rates in percentage points."""
-    return f"{100 * effect:+.1f}"
+    return f"{100 * effect:+z.1f}"
+
+
+def ratio_span(line: Report) -> str:
+    """Write the interval of a group's ratio. The reference's is 1 by definition."""
+    return "" if line["is_reference"] else span(line["ratio_interval"])
 
 
 def status(line: Report) -> str:

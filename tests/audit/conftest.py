@@ -1,7 +1,7 @@
 import pytest
+from audit.helpers import applicants
 
 import lfitx
-from audit.helpers import applicants
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,8 @@ import json
 import subprocess
 
 import pytest
-
 from audit.helpers import counted
+
 from lfitx._cli.audit import _passes, _references, show_audit
 
 FLAGS = ("--target", "hired", "--favorable", "yes", "--protected", "sex", "--jobs", "1")

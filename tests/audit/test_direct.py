@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from audit.helpers import applicants, case_of, counted, direct
 from scipy.special import expit
 
 import lfitx
-from audit.helpers import applicants, case_of, counted, direct
 from lfitx._audit import direct as module
 from lfitx._audit.direct import holm
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from audit.helpers import SCORES, case_of, counted
 
 import lfitx
-from audit.helpers import SCORES, case_of, counted
 from lfitx._audit.provenance import repeat_caution, table_hash
 from lfitx._audit.proxies import fine_columns, outcome_copies
 

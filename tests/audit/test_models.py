@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from audit.helpers import applicants
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import lfitx
-from audit.helpers import applicants
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +44,12 @@ def test_a_model_that_reads_only_a_proxy_has_a_gap_and_no_flips(people):
     _, entry = run(people, model=lambda rows: rows["club"], favorable="south")
     assert entry["groups"][0]["flagged"]
     assert (entry["flips"]["changed_rows"], entry["direct"]["verdict"]) == (0, "none found")
+
+
+def test_a_model_that_reads_a_copy_of_the_attribute_is_not_cleared():
+    frame = applicants(100)[0][["gender", "education"]].assign(male=lambda X: X["gender"] == "male")
+    _, entry = run(frame, model=lambda X: X["education"] + X["male"] > 2, favorable=True)
+    assert (entry["flips"]["changed_rows"], entry["direct"]["verdict"]) == (0, "not enough data")
 
 
 def test_a_pipeline_gets_its_own_columns_and_the_target_is_the_truth(people):

@@ -1,13 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binomtest
+from audit.helpers import case_of, counted, rates
+from scipy.stats import binomtest, chi2_contingency
 
 import lfitx
-from audit.helpers import case_of, counted, rates
 from lfitx._audit.inquiry import compare_groups
 from lfitx._audit.proxies import fine_columns, rank_proxies
 from lfitx._audit.rates import _ratio, _wilson
+from lfitx._report.findings import disparity
 
 
 def test_a_ratio_is_a_rate_over_the_best_rate():
@@ -18,6 +19,15 @@ def test_a_ratio_is_a_rate_over_the_best_rate():
     assert [found[g]["interval_below"] for g in "fmx"] == [True, False, False]
     wilson = binomtest(20, 100).proportion_ci(method="wilson")
     assert found["f"]["rate_interval"] == pytest.approx([wilson.low, wilson.high])
+
+
+def test_a_gap_that_many_small_groups_would_show_by_chance_is_called_so():
+    sizes = {"a": (9, 21), "b": (20, 10), "c": (15, 15), "d": (14, 16), "e": (16, 14)}
+    entry = compare_groups(case_of(counted(**sizes)))["protected"]["sex"]
+    expected = chi2_contingency(list(sizes.values())).pvalue
+    assert entry["equal_rates_p_value"] == pytest.approx(expected, abs=1e-6)
+    assert entry["groups"][0]["interval_below"]
+    assert "can be chance" in disparity("sex", entry)[0]
 
 
 def test_exactly_four_fifths_is_not_flagged():

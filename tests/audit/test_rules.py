@@ -5,9 +5,9 @@ import operator
 import numpy as np
 import pandas as pd
 import pytest
+from audit.helpers import SCORES, case_of
 
 import lfitx
-from audit.helpers import SCORES, case_of
 from lfitx import stats
 from lfitx._audit.binning import fit_features, fit_head
 from lfitx._audit.evidence import Evidence
