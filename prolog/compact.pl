@@ -199,7 +199,7 @@ adopt(body(Body, Cover), Head, Task, fit(Rules0, Defaults0, Margins0), Fit, Chan
 sometimes_retune(Task, Fit0, Fit) :-
     Fit0 = fit(Rules, _, _),
     length(Rules, Count),
-    (   Count mod 5 =:= 0
+    (   Count mod 2 =:= 0
     ->  retune(Task, Fit0, Fit)
     ;   Fit = Fit0
     ).

@@ -86,7 +86,7 @@ class Learner:
         for _ in range(2 * self.room):
             if len(self.rules) == self.room or not self._add_rule(queue):
                 break
-            if len(self.rules) % 5 == 0:
+            if len(self.rules) % 2 == 0:
                 self._retune()
             yield
         for _ in range(2):
