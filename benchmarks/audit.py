@@ -65,7 +65,7 @@ def check_hiring(name: str, penalized: str, spared: str, seed: int) -> list[bool
     lowest, *_, highest = head.labels
     return [
         highest_first(found["weighted_aip"])[0] == name,
-        found["weighted_aip"][name] > found["aip_noise"]["weighted_band"][name],
+        found["weighted_aip"][name] > found["aip_noise"]["weighted_high"][name],
         pw[penalized, lowest] > pw[spared, lowest] and pw[penalized, highest] < pw[spared, highest],
     ]
 

@@ -34,6 +34,7 @@ __all__ = [
 ]
 
 _MOST_LINES = 20
+_AIP_SPAN = (-1, 1.05)  # AIP has no floor, and only its rises are of interest.
 
 
 def impact_ratios(audit: Any, attribute: Hashable | Sequence[Hashable] = None) -> "Figure":
@@ -104,7 +105,8 @@ def absolute_increment(audit: Any) -> "Figure":
     return charts.bars(
         names,
         _both_forms(report, "aip", names),
-        bands=_both_forms(report["aip_noise"], "band", names),
+        bands=[_both_forms(report["aip_noise"], end, names) for end in ("low", "high")],
+        span=_AIP_SPAN,
         label="AIP against the baseline",
     )
 
@@ -118,6 +120,7 @@ def sweep(audit: Any) -> "Figure":
         {a: [step["weighted_aip"].get(a) for step in steps] for a in steps[-1]["weighted_aip"]},
         named=list(report["protected"]),
         label="Weighted AIP",
+        span=_AIP_SPAN,
     )
 
 

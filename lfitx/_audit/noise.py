@@ -85,11 +85,17 @@ def _band(case: Case, table: Coded, outcomes: Any) -> dict[str, Any]:
         (frequencies, (table, outcomes[side ^ flip, rows])) for side in sides for flip in (0, 1)
     ]
     found = np.array(run_tasks("Measuring AIP's noise", tasks, case.settings.n_jobs))
-    squares = np.concatenate([_aip(found[::2], found[1::2]), _aip(found[1::2], found[::2])]) ** 2
-    defined = (~np.isnan(squares)).sum(axis=0)
-    spread = np.sqrt(np.nansum(squares, axis=0) / np.where(defined, defined, np.nan))
+    # AIP is 1 less a ratio, whose logarithm has symmetric noise. One mean rule keeps that finite.
+    totals = found.sum(axis=(0, 1)) + 1
+    logs = np.log(found + totals / totals[0])
+    spread = np.sqrt(((logs[::2] - logs[1::2]) ** 2).mean(axis=0))
     reach = stdtrit(SWAPS, 1 - LEVEL / 2 / len(table.features)) * spread
-    return {"rows": len(rows), "swaps": SWAPS, **both_forms("band", _by_feature(table, reach))}
+    reach[~found.any(axis=0)] = np.nan
+    ends = {"low": 1 - np.exp(reach), "high": 1 - np.exp(-reach)}
+    band = {"rows": len(rows), "swaps": SWAPS}
+    for key, values in ends.items():
+        band |= both_forms(key, _by_feature(table, values.round(6)))
+    return band
 
 
 def _sweep(case: Case, table: Coded, outcomes: Any, order: list[str]) -> dict[str, Any]:

@@ -52,8 +52,9 @@ def table_hash(frame: pd.DataFrame) -> str:
 
 def copy_caution(case: Case, copies: list[str]) -> str:
     """Say what a second outcome among the features does to the verdicts."""
+    verb = "repeats" if len(copies) == 1 else "repeat"
     return (
-        f"{listing(copies, 4)} all but repeat{'s' * (len(copies) == 1)} the outcome {case.target!r}. "
+        f"{listing(copies, 4)} all but {verb} the outcome {case.target!r}. "
         "If that is another score or decision, or follows from one, THE DIRECT-EFFECT VERDICTS "
         "CANNOT BE TRUSTED: holding it equal can hide a real effect or create a false one. "
         "In that case leave it out with ignore= (--ignore), and audit again."

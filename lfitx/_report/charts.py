@@ -45,10 +45,10 @@ def bars(
     series: Series,
     *,
     label: str,
-    bands: Series | None = None,
+    bands: Sequence[Series] = (),
     span: tuple[float, float] | None = None,
 ) -> "Figure":
-    """Draw one or two bars for each name, each over its band around 0."""
+    """Draw one or two bars for each name, with the lower and upper ends of its band."""
     several = len(series) > 1
     with _chart(names, 0.32 if several else 0.26, label, legend=several) as (figure, axes):
         height = 0.76 / len(series)
@@ -60,8 +60,8 @@ def bars(
             for place in places[np.isnan(lengths)]:
                 axes.text(0, place, " undefined", va="center", fontsize=7)
             if bands:
-                reach = np.nan_to_num(np.array(bands[title], dtype=float))
-                axes.hlines(places, -reach, reach, "black", linewidth=1, label="noise" * index)
+                low, high = (np.nan_to_num(np.array(end[title], dtype=float)) for end in bands)
+                axes.hlines(places, low, high, "black", linewidth=1, label="noise" * index)
         if span:
             axes.set_xlim(span)
         if several and names:
@@ -69,10 +69,13 @@ def bars(
     return figure
 
 
-def curves(steps: list[str], series: Series, *, named: list[str], label: str) -> "Figure":
+def curves(
+    steps: list[str], series: Series, *, named: list[str], label: str, span: tuple[float, float]
+) -> "Figure":
     """Draw each series down the steps. Those not ``named`` are grey."""
     with _chart(steps, 0.28, label, legend=True) as (figure, axes):
         styles = zip(cycle([_RED, _BLUE, "#2f7d4f", "#8a5a00"]), cycle("Dos^v"))
+        axes.set_xlim(span)
         handles = {}
         for name, values in series.items():
             color, marker = next(styles) if name in named else (_GREY, ".")
@@ -103,6 +106,7 @@ def _chart(
         axes.set_xlabel(label)
         axes.spines[["top", "right", "left"]].set_visible(False)
         axes.tick_params(left=False)
+        axes.locator_params(axis="x", nbins=6)
         axes.grid(axis="x", color="#e9ecf0")
         axes.set_axisbelow(True)
         if not names:

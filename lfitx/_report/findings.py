@@ -121,7 +121,7 @@ def leader(report: Report) -> Iterator[str]:
     """Name the attribute with the highest AIP, unless noise could have put it there."""
     if "weighted_aip" not in report:
         return
-    figures, bands = report["weighted_aip"], report["aip_noise"]["weighted_band"]
+    figures, bands = report["weighted_aip"], report["aip_noise"]["weighted_high"]
     beyond = [
         a for a in highest_first(figures) if bands[a] is not None and (figures[a] or 0) > bands[a]
     ]
@@ -131,7 +131,8 @@ def leader(report: Report) -> Iterator[str]:
     name = beyond[0]
     yield (
         f"Against the baseline, {name} has the highest weighted AIP beyond noise "
-        f"({figures[name]:.2f}, band ±{bands[name]:.2f}): the likeliest cause of the difference."
+        f"({figures[name]:.2f}; noise reaches {bands[name]:.2f}). It is the likeliest cause of "
+        "the difference."
     )
 
 

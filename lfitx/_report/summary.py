@@ -111,11 +111,10 @@ def _attributes(report: Report) -> Grid:
         for a in shown
     ]
     if "aip" in report:
-        header += ["AIP", "weighted AIP", "noise"]
+        header += ["AIP", "weighted AIP", "noise up to"]
         for name, row in zip(shown, rows, strict=True):
-            band = report["aip_noise"]["weighted_band"][name]
             row += [figure(report[key][name], ".2f") for key in ("aip", "weighted_aip")]
-            row.append("" if band is None else f"±{band:.2f}")
+            row.append(figure(report["aip_noise"]["weighted_high"][name], ".2f"))
     return Grid(header, rows)
 
 
