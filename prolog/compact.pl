@@ -6,7 +6,7 @@
 :- use_module(library(error), [domain_error/2, must_be/2]).
 :- use_module(library(lists),
               [append/3, member/2, min_list/2, nth0/3, nth0/4, reverse/2, sum_list/2]).
-:- use_module(compact_margins, [even_margins/3, pressure/3, total/3, tune/6]).
+:- use_module(compact_margins, [by_row/4, even_margins/3, pressure/3, total/3, tune/6]).
 :- use_module(compact_search, [best_rule/6]).
 :- set_prolog_flag(optimise, true).
 
@@ -20,7 +20,7 @@ its vote by logistic regression (compact_margins.pl). A rule need not be
 correct, so noise and conflicting rows do no harm.
 
 A round costs a few bitset operations for each condition and each step of
-growth. With K outcomes, the bitsets are K - 1 times as wide as the table.
+growth. With K outcomes, votes are fitted on K - 1 copies of the table.
 */
 
 %!  compact(+Table, +Limits, -Rules:list) is det.
@@ -47,7 +47,8 @@ silent(_).
 compact(Table, Limits, Report, Rules) :-
     check(Table, Limits),
     task(Table, Limits, Task),
-    Task = task(space(_, Pairs, Weights, _, Centred, _, _), Sides, _, Room),
+    Task = task(space(_, Rows, RowWeights, _, Centred, _, _), Sides, Copy, Room),
+    maplist(Copy, [Rows|RowWeights], [Pairs|Weights]),
     even_margins(Pairs, Weights, Margins0),
     findall(0, member(_, Sides), Zeros),
     (   Centred == true
@@ -72,30 +73,28 @@ check(table(Attributes, Classes, Weights, Counts), limits(MaxRules, MaxBody, Min
     ;   domain_error(two_or_more_classes, Classes)
     ).
 
-%   The table is laid out once for each rival of a row: in copy J, a row of
-%   class C meets class C - J. A side holds the pairs that a head's votes raise
-%   and those that they lower. If default rules for all outcomes but one take
-%   little room, the program is _centred_: it has them from the start.
-task(table(Attributes0, Classes, Weights0, Counts0), limits(MaxRules, MaxBody, MinSupport), Task) :-
+%   To make pairs, the table is laid out once for each rival of a row: in copy J,
+%   a row of class C meets class C - J. A side holds a head's rows, the pairs that
+%   its votes raise and those that they lower. If default rules for all outcomes
+%   but one take little room, the program is _centred_: it has them from the start.
+task(table(Attributes0, Classes, Weights, Counts), limits(MaxRules, MaxBody, MinSupport), Task) :-
     sum_list(Classes, Rows),
     Width is msb(Rows) + 1,
     Classes = [_|Others],
     length(Others, Rivals),
     Copy = copied(Others, Width),
-    foldl(copied_attribute(Copy), Attributes0, Attributes, 0, _),
-    maplist(maplist(Copy), [[Rows], Weights0, Counts0], [[Pairs], Weights, Counts]),
-    findall(side(Own, Rival), side(Classes, Copy, Width, Own, Rival), Sides),
+    foldl(numbered, Attributes0, Attributes, 0, _),
+    findall(Side, side(Classes, Copy, Width, Side), Sides),
     (   Rivals =< max(MaxRules // 4, 1)
     ->  Centred = true,
         Room is MaxRules - Rivals
     ;   Centred = false,
         Room = MaxRules
     ),
-    Support is MinSupport * Rivals,
-    Space = space(Attributes, Pairs, Weights, Counts, Centred, MaxBody, Support),
-    Task = task(Space, Sides, Width, Room).
+    Space = space(Attributes, Rows, Weights, Counts, Centred, MaxBody, MinSupport),
+    Task = task(Space, Sides, Copy, Room).
 
-side(Classes, Copy, Width, Own, Rival) :-
+side(Classes, Copy, Width, side(Rows, Own, Rival)) :-
     append(Before, [Rows|After], Classes),
     call(Copy, Rows, Own),
     append(After, Before, Blocks),
@@ -109,28 +108,24 @@ copied(Rivals, Width, Rows, Pairs) :-
 stacked(Width, Block, Stack0, Stack) :-
     Stack is (Stack0 << Width) \/ Block.
 
-copied_attribute(Copy, Attribute, attribute(Index, Kind, Splits), Index, Next) :-
-    Attribute =.. [Kind, Splits0],
+numbered(Attribute, attribute(Index, Kind, Splits), Index, Next) :-
+    Attribute =.. [Kind, Splits],
     must_be(oneof([nominal, ordered]), Kind),
-    maplist(copied_split(Copy), Splits0, Splits),
     Next is Index + 1.
 
-copied_split(Copy, split(Yes, No, Rows), split(Yes, No, Pairs)) :-
-    call(Copy, Rows, Pairs).
-
-tune_default(side(Own, Rival), Vote0, Vote, Margins0, Margins) :-
+tune_default(side(_, Own, Rival), Vote0, Vote, Margins0, Margins) :-
     tune(Own, Rival, free, Step, Margins0, Margins),
     Vote is Vote0 + Step.
 
 %   In hope(Gain, Head, Found), Gain is what Head's last search gave. Found is
 %   `stale` unless that was in this round.
 first_hope(Sides, Weights, hope(Gain, Head, stale)) :-
-    nth0(Head, Sides, side(Own, _)),
+    nth0(Head, Sides, side(_, Own, _)),
     total(Weights, Own, Weight),
     Gain is 2.0 * Weight.
 
 rounds(Left, Task, Report, Hopes0, Fit0, Fit) :-
-    Task = task(_, _, Width, Room),
+    Task = task(_, _, copied(_, Width), Room),
     Fit0 = fit(Rules0, _, Margins),
     length(Rules0, Count0),
     (   Left > 0,
@@ -168,10 +163,13 @@ add_rule([Hope|Hopes0], Task, Pressure, Spent0, Hopes, Fit0, Fit) :-
         )
     ).
 
-searched(hope(Gain0, Head, Found0), task(Space, Sides, _, _), Planes-Scale, Hope) :-
+searched(hope(Gain0, Head, Found0), Task, Planes-Scale, Hope) :-
     (   Found0 == stale
-    ->  nth0(Head, Sides, Side),
-        best_rule(Space, Side, Planes, Scale, Gain, Found),
+    ->  Task = task(Space, Sides, copied(_, Width), _),
+        nth0(Head, Sides, side(Rows, Own, Rival)),
+        Pairs is Own \/ Rival,
+        by_row(Planes, Pairs, Width, RowPlanes),
+        best_rule(Space, Rows, RowPlanes, Scale, Gain, Found),
         Hope = hope(Gain, Head, Found)
     ;   Hope = hope(Gain0, Head, Found0)
     ).
@@ -180,7 +178,9 @@ stale(hope(Gain, Head, _), hope(Gain, Head, stale)).
 
 %   A rule that is in the program already has its vote corrected.
 adopt(none, _, _, Fit, Fit, 0).
-adopt(body(Body, Cover), Head, Task, fit(Rules0, Defaults0, Margins0), Fit, Change) :-
+adopt(body(Body, Rows), Head, Task, fit(Rules0, Defaults0, Margins0), Fit, Change) :-
+    Task = task(_, _, Copy, _),
+    call(Copy, Rows, Cover),
     (   Old = rule(Head, _, Cover, _),
         append(Before, [Old|After], Rules0)
     ->  true
@@ -215,7 +215,7 @@ mute(rule(_, _, _, 0)).
 %   creep when the rule matches most rows.
 tune_rule(task(Space, Sides, _, _), rule(Head, Body, Cover, Vote0), rule(Head, Body, Cover, Vote),
           Defaults0-Margins0, Defaults-Margins) :-
-    nth0(Head, Sides, side(Own, Rival)),
+    nth0(Head, Sides, side(_, Own, Rival)),
     Up is Own /\ Cover,
     Down is Rival /\ Cover,
     tune(Up, Down, Vote0, Inside, Margins0, Margins1),

@@ -1,10 +1,11 @@
 :- module(compact_margins,
           [ even_margins/3,             % +Pairs, +Weights, -Margins
             pressure/3,                 % +Margins, -Planes, -Scale
+            by_row/4,                   % +Planes, +Pairs, +Width, -RowPlanes
             tune/6,                     % +Up, +Down, +Vote, -Step, +Margins0, -Margins
             total/3                     % +Planes, +Set, -Total
           ]).
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, reverse/2]).
 :- set_prolog_flag(optimise, true).
 
@@ -119,6 +120,27 @@ unpadded(Planes0, Planes) :-
     ->  unpadded(Lower, Planes)
     ;   Planes = Planes0
     ).
+
+%!  by_row(+Planes:list(nonneg), +Pairs:nonneg, +Width:nonneg, -RowPlanes:list(nonneg)) is det.
+%
+%   RowPlanes gives each row the sum of its numbers within Pairs, where pair P
+%   belongs to row P mod Width.
+by_row(Planes, Pairs, Width, RowPlanes) :-
+    reverse(Planes, LowFirst),
+    by_row_(Pairs, LowFirst, Width, [], Sums),
+    reverse(Sums, RowPlanes).
+
+by_row_(Pairs, Planes, Width, Sums0, Sums) :-
+    (   Pairs == 0
+    ->  Sums = Sums0
+    ;   Rows is Pairs /\ ((1 << Width) - 1),
+        added(Sums0, Planes, Rows, 0, Sums1),
+        maplist(shifted(Width), [Pairs|Planes], [LaterPairs|Later]),
+        by_row_(LaterPairs, Later, Width, Sums1, Sums)
+    ).
+
+shifted(Width, Set0, Set) :-
+    Set is Set0 >> Width.
 
 %!  tune(+Up:nonneg, +Down:nonneg, +Vote, -Step:integer, +Margins0, -Margins) is det.
 %

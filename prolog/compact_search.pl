@@ -1,5 +1,5 @@
 :- module(compact_search,
-          [ best_rule/6                 % +Space, +Side, +Planes, +Scale, -Gain, -Found
+          [ best_rule/6                 % +Space, +Own, +Planes, +Scale, -Gain, -Found
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [last/2, member/2, reverse/2, selectchk/3]).
@@ -8,20 +8,22 @@
 
 /** <module> Grow the body that would help one outcome most
 
-The pairs that more votes for the outcome would raise pull _pro_, and those
-that they would lower pull _con_. A body gains by the gap between the square
-roots of the two among the pairs that it matches, as in Cohen and Singer's
-SLIPPER. The floats come from sums, products, quotients and square roots alone,
-which every IEEE machine rounds alike.
+The rows that have the outcome pull _pro_, and the others pull _con_, each as
+hard as the votes so far get it wrong. A body gains by the gap between the
+square roots of the two among the rows that it matches. The floats come from
+sums, products, quotients and square roots alone, which every IEEE machine
+rounds alike.
 */
 
-%!  best_rule(+Space, +Side, +Planes, +Scale:float, -Gain:float, -Found) is det.
+%!  best_rule(+Space, +Own:nonneg, +Planes, +Scale:float, -Gain:float, -Found) is det.
 %
 %   Found is `body(Conditions, Cover)`, or `none` if no body is worth a rule.
-%   Space and Side are described in compact.pl, and Planes and Scale come from
-%   pressure/3.
-best_rule(Space, side(Own, Rival), Planes, Scale, Gain, Found) :-
-    Space = space(_, Pairs, Weights, _, Centred, _, _),
+%   Space is `space(Attributes, Rows, Weights, Counts, Centred, MaxBody,
+%   MinSupport)`, Own is the rows that have the outcome, and Planes times Scale
+%   is each row's pull.
+best_rule(Space, Own, Planes, Scale, Gain, Found) :-
+    Space = space(_, Rows, Weights, _, Centred, _, _),
+    Rival is Rows xor Own,
     maplist(total(Planes), [Own, Rival], [Pro, Con]),
     maplist(total(Weights), [Own, Rival], [OwnWeight, RivalWeight]),
     (   Centred == true
@@ -34,20 +36,20 @@ best_rule(Space, side(Own, Rival), Planes, Scale, Gain, Found) :-
     Judge = judge(Centred, Pro, Con, Scale, Tilt),
     Search = search(Space, side(Own, Rival), OwnWeight-RivalWeight, Planes, Judge, Price),
     (   Centred == false,
-        admits(Search, Pairs)
+        admits(Search, Rows)
     ->  gain(Judge, Pro, Con, Start)
     ;   Start = 0.0
     ),
     best_body(Search, Start, Gain-Body),
     (   Gain > 2 * Price
-    ->  cover(Body, Pairs, Cover),
+    ->  cover(Body, Rows, Cover),
         reverse(Body, InOrder),
         findall(Condition, member(test(_, Condition, _), InOrder), Conditions),
         Found = body(Conditions, Cover)
     ;   Found = none
     ).
 
-%   A body is a list of test(Attribute, Condition, Pairs), the newest first, and
+%   A body is a list of test(Attribute, Condition, Rows), the newest first, and
 %   Start is the gain of the empty one. The best first condition may be shared by
 %   several true rules and belong to none, so another attribute gets a try too.
 best_body(Search, Start, Best) :-
@@ -87,9 +89,9 @@ trim(Search, Gain-Body, Trimmed) :-
     ).
 
 drop_if_idle(Search, Test, Gain-Body, Result) :-
-    Search = search(space(_, Pairs, _, _, _, _, _), side(Own, Rival), _, Planes, Judge, _),
+    Search = search(space(_, Rows, _, _, _, _, _), side(Own, Rival), _, Planes, Judge, _),
     selectchk(Test, Body, Shorter),
-    cover(Shorter, Pairs, Cover),
+    cover(Shorter, Rows, Cover),
     maplist(restricted(Cover), [Own, Rival], Sets),
     maplist(total(Planes), Sets, [Pro, Con]),
     gain(Judge, Pro, Con, Without),
@@ -102,8 +104,8 @@ drop_if_idle(Search, Test, Gain-Body, Result) :-
 
 best_test(Search, Barred, Body, Bar, Best) :-
     Search = search(Space, side(Own, Rival), _, Planes, _, _),
-    Space = space(Attributes, Pairs, _, _, _, MaxBody, _),
-    cover(Body, Pairs, Cover),
+    Space = space(Attributes, Rows, _, _, _, MaxBody, _),
+    cover(Body, Rows, Cover),
     maplist(restricted(Cover), [Own, Rival], [CoveredOwn, CoveredRival]),
     maplist(restricted(CoveredOwn), Planes, Pros),
     maplist(restricted(CoveredRival), Planes, Cons),
@@ -143,12 +145,12 @@ try_splits([split(Yes, No, Set)|Splits], Scan, Index, Best0, Best) :-
     try_splits(Splits, Scan, Index, Best2, Best).
 
 offer(scan(Search, Cover, _, _, _, _), Index, Condition, Part, Set, Pro, Con, Best0, Best) :-
-    Search = search(space(_, Pairs, _, _, _, _, _), _, _, _, Judge, _),
+    Search = search(space(_, Rows, _, _, _, _, _), _, _, _, Judge, _),
     Best0 = Bar-_,
     gain(Judge, Pro, Con, Gain),
     (   Gain > Bar,
         Condition \== none,
-        part(Part, Pairs, Set, Meeting),
+        part(Part, Rows, Set, Meeting),
         Narrowed is Cover /\ Meeting,
         admits(Search, Narrowed)
     ->  Best = Gain-test(Index, Condition, Meeting)
@@ -156,10 +158,10 @@ offer(scan(Search, Cover, _, _, _, _), Index, Condition, Part, Set, Pro, Con, Be
     ).
 
 part(inside, _, Set, Set).
-part(outside, Pairs, Set, Rest) :-
-    Rest is Pairs xor Set.
+part(outside, Rows, Set, Rest) :-
+    Rest is Rows xor Set.
 
-%   With a default rule to adjust, the pairs that a body leaves out gain too.
+%   With a default rule to adjust, the rows that a body leaves out gain too.
 %   They count half, which favours the rule that names a telling few over the
 %   one that names all the rest.
 gain(judge(Centred, AllPro, AllCon, Scale, Tilt), Pro, Con, Gain) :-

@@ -19,8 +19,17 @@ def total(planes: Sequence[int], members: int) -> int:
     return result
 
 
+def by_row(planes: Sequence[int], pairs: int, width: int) -> list[int]:
+    """Add up, for each row, the values of those of its pairs that are in a set."""
+    sums: list[int] = []
+    for offset in range(0, pairs.bit_length(), width):
+        rows = pairs >> offset & (1 << width) - 1
+        sums = _added(sums, [plane >> offset & rows for plane in reversed(planes)])
+    return sums[::-1]
+
+
 class Margins:
-    """The set of comparisons at each margin."""
+    """The set of pairs at each margin."""
 
     def __init__(self, everything: int, weights: list[int]) -> None:
         self.everything, self.weights = everything, weights

@@ -10,7 +10,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from lfitx._encode.bitsets import intersection
-from lfitx._engines.compact_margins import Margins, total
+from lfitx._engines.compact_margins import Margins, by_row, total
 
 
 class Attribute(NamedTuple):
@@ -31,7 +31,7 @@ class Limits(NamedTuple):
 class _Test(NamedTuple):
     attribute: int
     condition: int
-    pairs: int
+    rows: int
 
 
 @dataclass
@@ -43,7 +43,7 @@ class _Rule:
 
 
 class Learner:
-    """Holds the comparisons of one table, and the rules found so far."""
+    """Holds one table, and the rules found so far."""
 
     def __init__(
         self,
@@ -53,23 +53,14 @@ class Learner:
         counts: Sequence[int],
         limits: Limits,
     ) -> None:
-        width, rivals = max(classes).bit_length(), len(classes) - 1
-
-        def copied(rows: int) -> int:
-            return _stacked([rows] * rivals, width)
-
-        self.attributes = [
-            Attribute(ordered, [(yes, no, copied(rows)) for yes, no, rows in splits])
-            for ordered, splits in attributes
-        ]
+        self.attributes, self.classes, self.limits = attributes, classes, limits
+        self.all, self.weights, self.counts = sum(classes), weights, counts
+        self.width, rivals = self.all.bit_length(), len(classes) - 1
         self.sides = [
-            (copied(rows), _stacked([*classes[head + 1 :], *classes[:head]], width))
+            (self._copied(rows), _stacked([*classes[head + 1 :], *classes[:head]], self.width))
             for head, rows in enumerate(classes)
         ]
-        self.all = copied(sum(classes))
-        self.counts = [copied(plane) for plane in counts]
-        self.margins = Margins(self.all, [copied(plane) for plane in weights])
-        self.limits = limits._replace(support=limits.support * rivals)
+        self.margins = Margins(self._copied(self.all), [self._copied(each) for each in weights])
         self.centred = rivals <= max(limits.rules // 4, 1)
         self.room = limits.rules - rivals * self.centred
         self.defaults = [0] * len(classes)
@@ -100,6 +91,9 @@ class Learner:
         ]
         return rules + [(rule.head, rule.vote, rule.body) for rule in self.rules]
 
+    def _copied(self, rows: int) -> int:
+        return _stacked([rows] * (len(self.classes) - 1), self.width)
+
     def _add_rule(self, queue: list[tuple[float, int]]) -> bool:
         planes, scale = self.margins.pressure()
         waiting: list[tuple[float, int, _Rule | None]] = [
@@ -110,7 +104,8 @@ class Learner:
             waiting.sort(key=lambda entry: (-entry[0], entry[1]))
             gain, head, rule = waiting.pop(0)
             if rule is None:
-                gain, rule = _Search(self, head, planes, scale).run()
+                row_planes = by_row(planes, sum(self.sides[head]), self.width)
+                gain, rule = _Search(self, head, row_planes, scale).run()
                 if rule is not None and waiting and gain < waiting[0][0]:
                     waiting.append((gain, head, rule))
                     continue
@@ -121,6 +116,7 @@ class Learner:
         return False
 
     def _adopt(self, rule: _Rule) -> bool:
+        rule.cover = self._copied(rule.cover)
         same = (r for r in self.rules if (r.head, r.cover) == (rule.head, rule.cover))
         known = next(same, None)
         if known is None:
@@ -149,12 +145,12 @@ class _Search:
 
     def __init__(self, learner: Learner, head: int, planes: list[int], scale: float) -> None:
         self.learner, self.head, self.scale = learner, head, scale
-        self.own, self.rival = learner.sides[head]
+        self.own, self.rival = learner.classes[head], learner.all ^ learner.classes[head]
         self.planes = planes
         self.pro, self.con = total(planes, self.own), total(planes, self.rival)
         self.tilt = sqrt((self.pro + 1) / (self.con + 1)) if learner.centred else 1.0
         self.price = min(max((self.pro + self.con) * scale / 40, 0.25), 2.0)
-        self.totals = [total(learner.margins.weights, side) for side in (self.own, self.rival)]
+        self.totals = [total(learner.weights, side) for side in (self.own, self.rival)]
 
     def run(self) -> tuple[float, _Rule | None]:
         start = 0.0
@@ -201,16 +197,16 @@ class _Search:
             room = ordered if index in used else len(used) < self.learner.limits.body
             if not room or index == barred:
                 continue
-            for yes, no, pairs in splits:
-                p, c = total(pros, pairs), total(cons, pairs)
+            for yes, no, rows in splits:
+                p, c = total(pros, rows), total(cons, rows)
                 if not 0 < p + c < pro + con:
                     continue
                 gain = self._gain(p, c)
-                if gain > bar and self._admits(cover & pairs):
-                    bar, best = gain, _Test(index, yes, pairs)
+                if gain > bar and self._admits(cover & rows):
+                    bar, best = gain, _Test(index, yes, rows)
                 gain = self._gain(pro - p, con - c)
-                if gain > bar and no is not None and self._admits(cover & ~pairs):
-                    bar, best = gain, _Test(index, no, self.learner.all ^ pairs)
+                if gain > bar and no is not None and self._admits(cover & ~rows):
+                    bar, best = gain, _Test(index, no, self.learner.all ^ rows)
         return None if best is None else (bar, best)
 
     def _gain(self, pro: int, con: int) -> float:
@@ -227,13 +223,13 @@ class _Search:
         return gain * 1.07 + self.price
 
     def _admits(self, cover: int) -> bool:
-        weights, own = self.learner.margins.weights, cover & self.own
+        weights, own = self.learner.weights, cover & self.own
         pro, con = total(weights, own), total(weights, cover & self.rival)
         telling = pro * self.totals[1] >= con * self.totals[0]
         return telling and total(self.learner.counts, own) >= self.learner.limits.support
 
     def _cover(self, body: list[_Test]) -> int:
-        return intersection((test.pairs for test in body), self.learner.all)
+        return intersection((test.rows for test in body), self.learner.all)
 
 
 def _stacked(blocks: Sequence[int], width: int) -> int:

@@ -19,6 +19,7 @@ from lfitx._schema.cells import Codes
 _FEWEST_ROWS = 100
 _MOST_ROWS = 2**16
 _MOST_ROWS_EACH = 16
+_MOST_MARGINS = 256
 
 Test = tuple[int, Condition]
 """A feature's position, and a condition on it."""
@@ -58,11 +59,12 @@ def encode_task(
     order = np.lexsort((totals[classes], -weights))
     classes, lines = classes[order], keys[order] // size
     codes = [code for code in np.argsort(-totals, kind="stable").tolist() if totals[code]]
-    if len(keys) * (len(codes) - 1) * (len(problem.masks) + 256) > MOST_BITS:
+    # Each pair of a row and a rival is held in two sets for each class, and in one for each margin.
+    if len(keys) * (len(codes) - 1) * (2 * len(codes) + _MOST_MARGINS) > MOST_BITS:
         raise LimitError(
             f"A compact program weighs each of {len(keys):,} distinct rows against "
-            f"{len(codes) - 1:,} other outcomes, under {len(problem.masks):,} conditions. That "
-            f"passes the limit of {MOST_BITS:,} bits. Group the outcomes, or use fewer rows."
+            f"{len(codes) - 1:,} other outcomes, which passes the limit of {MOST_BITS:,} bits. "
+            "Group the outcomes, or use fewer rows."
         )
 
     tests: list[Test] = []
