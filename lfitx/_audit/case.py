@@ -72,13 +72,17 @@ def open_case(
     asked = [names_of(o) for o in (settings.discretizer, settings.bins) if isinstance(o, Mapping)]
     if isinstance(settings.discretizer, Model):
         asked.append(settings.discretizer._schema.columns)
+    # Keeping text too would let one stray word turn a column of ages into dozens of groups.
+    asked.append(tuple(name for name in settings.protected if cells.is_numeric(frame[name])))
     table = prepare(
         frame,
         target,
         weight=settings.weight,
         ignore=(*settings.ignore, *names_of(settings.baseline), *names_of(settings.truth)),
-        keep=(*settings.keep, *settings.protected, *(name for names in asked for name in names)),
+        keep=(*settings.keep, *(name for names in asked for name in names)),
     )
+    for name in set(settings.protected) & set(table.ids):
+        raise InputError(f"The protected attribute {name!r} looks like an id, not like groups.")
     outcomes = table.frame[target]
     # A model that gives everyone the same decision is a finding, not a mistake.
     if possible is None:

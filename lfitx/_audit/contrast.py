@@ -25,6 +25,7 @@ FEWEST_COMPARABLE = 10
 LEAST_OVERLAP = 0.05
 """The least share of a group's variance that the other columns must leave unexplained."""
 
+_BLOCK_ROWS = 4_000
 _SLICES_SHARE = 0.1
 _MISSED_SHARE = 0.1
 _MOST_DOUBT = 2.0  # In standard deviations.
@@ -71,8 +72,9 @@ class Contrast:
         # Both models shrink the effect of a rare category, and their like errors would add up to
         # a false effect. An exact projection removes whatever one column explains by itself.
         tilt = self._variance * logit(np.clip(chances, 1e-9, 1 - 1e-9))
-        basis = sparse.hstack([design.additive, np.column_stack([expected, chances, tilt])])
-        left = _residuals(basis.tocsr(), np.column_stack([surprise, members - chances]), weights)
+        fitted = sparse.csr_array(np.column_stack([expected, chances, tilt]))
+        basis = sparse.hstack([design.additive, fitted], format="csr")
+        left = _residuals(basis, np.column_stack([surprise, members - chances]), weights)
         self._outcome, self._group = left[:, :1], left[:, 1:]
         self._rows = sparse.hstack([np.ones((len(groups), 1)), design.slices]).T.tocsr()
         self._nominal = self._rows @ ((weights * self._outcome) ** 2 * self._variance)
@@ -123,9 +125,11 @@ def redraw(chances: Floats, rng: np.random.Generator) -> Codes:
 
 
 def _residuals(basis: sparse.csr_array, columns: Floats, weights: Floats) -> Floats:
-    weighted = basis.multiply(weights).T.tocsr()
-    gram = weighted @ basis + 1e-6 * sparse.eye_array(basis.shape[1])
-    return columns - basis @ splu(gram.tocsc()).solve(weighted @ columns)
+    gram = 1e-6 * sparse.eye_array(basis.shape[1])
+    for start in range(0, len(weights), _BLOCK_ROWS):  # A product copies its factors.
+        rows = slice(start, start + _BLOCK_ROWS)
+        gram = gram + basis[rows].multiply(weights[rows]).T @ basis[rows]
+    return columns - basis @ splu(gram.tocsc()).solve(basis.T @ (weights * columns))
 
 
 def _log_p(z: Floats, testable: NDArray[np.bool_], share: float) -> float:

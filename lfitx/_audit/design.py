@@ -87,7 +87,7 @@ def coarse(name: str, numbers: Floats, bins: int) -> Intervals:
 
 
 def _indicators(codes: Codes) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)))
+    return sparse.csr_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1, dtype=np.int32)))
 
 
 def _by_frequency(codes: Codes) -> Floats:
@@ -115,7 +115,7 @@ def _bends(numbers: Floats, knots: int) -> sparse.csr_array:
     if knots > 2 * _COARSE_KNOTS:
         fine = min(round(2 * len(numbers) ** (1 / 3)), knots - _COARSE_KNOTS)
         curves.append(0.6 * _hats(filled, fine))
-    return sparse.hstack([*curves, np.isnan(numbers)[:, None] * 1.0])
+    return sparse.hstack([*curves, sparse.csr_array(np.isnan(numbers)[:, None] * 1.0)])
 
 
 def _hats(numbers: Floats, count: int) -> sparse.csr_array:
@@ -128,7 +128,7 @@ def _hats(numbers: Floats, count: int) -> sparse.csr_array:
     levels = (levels + (1 - np.cos(np.pi * levels)) / 2) / 2
     knots = np.unique(np.quantile(np.unique(numbers), levels, method="nearest"))
     place = np.interp(numbers, knots, np.arange(len(knots)))
-    below, rows = place.astype(np.intp), np.tile(np.arange(len(numbers)), 2)
+    below, rows = place.astype(np.int32), np.tile(np.arange(len(numbers), dtype=np.int32), 2)
     heights = np.concatenate([1 - (place - below), place - below])
     columns = np.concatenate([below, np.minimum(below + 1, len(knots) - 1)])
     return sparse.csr_array((heights, (rows, columns)), shape=(len(numbers), len(knots)))

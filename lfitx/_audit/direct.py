@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from lfitx._audit.case import Case
 from lfitx._audit.contrast import FEWEST_COMPARABLE, LEAST_OVERLAP, Contrast, redraw
 from lfitx._audit.crossfit import cross_fit
-from lfitx._audit.design import Design, build_design
+from lfitx._audit.design import build_design
 from lfitx._audit.pairs import with_pairs
 from lfitx._audit.rates import Z_95
 from lfitx._discretize.options import spare_name
+from lfitx._schema import Condition
 from lfitx._schema.cells import Codes, Floats
 
 LEVEL = 0.05
@@ -34,7 +35,7 @@ class Trial:
     rows: NDArray[np.intp]
     groups: Codes
     classes: Codes
-    design: Design
+    slices: list[Condition]
     chances: Floats
     contrast: Contrast
     weighted: bool
@@ -110,7 +111,7 @@ def _fit(case: Case, name: str, rows: NDArray[np.intp], weighted: bool) -> Trial
     group, outcome = cross_fit(f"Testing {name}", design, targets, rng, case.settings.n_jobs)
     design = replace(design, additive=with_pairs(design, sorted({*group.pairs, *outcome.pairs})))
     contrast = Contrast(design, classes, group, favored, outcome, weights)
-    return Trial(rows, groups, classes, design, group.chances, contrast, weighted)
+    return Trial(rows, groups, classes, design.conditions, group.chances, contrast, weighted)
 
 
 def _test(case: Case, name: str, trial: Trial) -> dict[str, Any]:
@@ -139,7 +140,7 @@ def _test(case: Case, name: str, trial: Trial) -> dict[str, Any]:
         "weighted": trial.weighted,
         "favored": [labels[i] for i in np.argsort(-z) if z[i] > min(Z_95, 0.999 * z.max()) >= 0],
         "disfavored": [labels[i] for i in np.argsort(z) if z[i] < max(-Z_95, 0.999 * z.min()) <= 0],
-        "within": str(trial.design.conditions[line - 1]) if line else None,
+        "within": str(trial.slices[line - 1]) if line else None,
         "effects": [
             {
                 "group": labels[i],

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import khatri_rao
 from scipy.special import chdtrc
 
 from lfitx._audit.design import Design
@@ -49,8 +48,10 @@ def with_pairs(design: Design, pairs: list[Pair]) -> sparse.csr_array:
     blocks = [design.additive]
     for pair in pairs:
         one, other = (_factors(design, column)[:, :1] for column in pair)
-        surface = khatri_rao(*(design.shapes(column).T for column in pair)).T
-        blocks += [sparse.csr_array(one * other), sparse.csr_array(surface[:, surface.any(axis=0)])]
+        across, along = (design.shapes(column) for column in pair)
+        strips = [sparse.csr_array(along * shape[:, None]) for shape in across.T]
+        surface = sparse.hstack(strips, format="csr")
+        blocks += [sparse.csr_array(one * other), surface[:, np.unique(surface.indices)]]
     return sparse.hstack(blocks, format="csr")
 
 

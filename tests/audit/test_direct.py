@@ -120,7 +120,7 @@ def test_the_models_see_no_outcome_column(hiring):
     case = case_of(
         hiring.assign(due=hiring["fair"]), "score", ("gender",), baseline="fair", truth="due"
     )
-    seen = {condition.attribute for condition in module.fit_trial(case, "gender").design.conditions}
+    seen = {condition.attribute for condition in module.fit_trial(case, "gender").slices}
     assert seen == {"ethnicity", "suitability", "education", "experience", "club"}
 
 

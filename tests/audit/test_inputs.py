@@ -19,6 +19,10 @@ TABLE = counted(f=(20, 80), m=(50, 50)).assign(
         ({"protected": []}, "at least one column"),
         ({"protected": "hired"}, "both the target and protected"),
         ({"protected": "site"}, "only one group"),
+        (
+            {"frame": TABLE.assign(sex=["unknown", *np.arange(199) % 50])},
+            "numbers, but also 'unknown'",
+        ),
         ({"ignore": "sex"}, "both protected and ignored"),
         ({"target": None}, "Name the column of decisions"),
         ({"target": ["hired", "words"]}, "one column"),
@@ -69,6 +73,11 @@ def test_copied_rows_are_told_from_people_who_are_alike(hiring):
     )
     assert repeat_caution(case_of(hiring, "score", ("gender",))) is None
     assert repeat_caution(case_of(TABLE)) is None
+
+
+def test_a_group_spelled_in_two_ways_is_not_split_in_silence():
+    with pytest.warns(lfitx.LfitxWarning, match="'sex'"):
+        case_of(TABLE.assign(sex=["Male", "male", " MALE ", "Female"] * 50))
 
 
 def test_the_hash_follows_the_cells_and_not_their_types():
