@@ -2,7 +2,7 @@
 
 import difflib
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 
 class LfitxError(Exception):
@@ -44,9 +44,3 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     close = difflib.get_close_matches(str(name).casefold(), folded, n=1)
     hint = f" Did you mean {folded[close[0]]!r}?" if close else ""
     return InputError(f"There is no {what} {name!r}.{hint} Choose from {listing(names, 40)}.")
-
-
-def check_choice(parameter: str, value: object, allowed: Sequence[str]) -> None:
-    """Refuse an option that is none of the allowed words."""
-    if not isinstance(value, str) or value not in allowed:
-        raise InputError(f"{parameter} must be one of {listing(allowed)}, got {value!r}.")

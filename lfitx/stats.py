@@ -12,7 +12,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from lfitx._errors import InputError, check_choice, listing
+from lfitx._checks import check_choice
+from lfitx._errors import InputError, listing
 from lfitx._model import Model, Rule
 from lfitx._schema import Attribute, Categories, Condition, Intervals, cells
 from lfitx._schema.cells import Value

@@ -15,7 +15,8 @@ from fairsample._partitions import count_cells, partition, split_rows
 from lfitx import _progress
 from lfitx._balance.encoding import encode
 from lfitx._balance.models import CLASSIFIERS
-from lfitx._errors import InputError, check_choice, listing, warn
+from lfitx._checks import check_choice
+from lfitx._errors import InputError, listing, warn
 from lfitx._learn.table import Table, check_outcomes, prepare
 from lfitx._schema import cells
 

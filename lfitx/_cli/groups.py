@@ -48,7 +48,7 @@ def run(
 
     Example: lfitx groups loans.csv --target approved --column age --column income --column debt
     """
-    from lfitx._discretize.options import spare_name
+    from lfitx._checks import spare_name
     from lfitx._files import write_files
     from lfitx._learn.table import check_outcomes, prepare
     from lfitx._tuning.search import GroupingSearch

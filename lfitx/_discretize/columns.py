@@ -7,12 +7,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from lfitx._checks import check_seed
 from lfitx._discretize.auto import auto_cuts
 from lfitx._discretize.caim import caim_cuts
 from lfitx._discretize.cuts import cuts_before, quantile_cuts, uniform_cuts
 from lfitx._discretize.gray import gray_codes
 from lfitx._discretize.kmeans1d import cluster_starts
-from lfitx._discretize.options import Bins, check_seed
+from lfitx._discretize.options import Bins
 from lfitx._discretize.tally import Integers, Tally
 from lfitx._schema import Attribute, Categories, Intervals, cells
 from lfitx._schema.cells import Codes, Floats

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from lfitx._checks import check_count
 from lfitx._discretize.columns import (
     FEW_VALUES,
     Training,
@@ -15,14 +16,7 @@ from lfitx._discretize.columns import (
     fit_numbers,
 )
 from lfitx._discretize.foreign import fit_foreign
-from lfitx._discretize.options import (
-    Bins,
-    by_column,
-    check_bins,
-    check_count,
-    check_method,
-    rest_of,
-)
+from lfitx._discretize.options import Bins, by_column, check_bins, check_method, rest_of
 from lfitx._discretize.tally import Integers
 from lfitx._errors import InputError, unknown
 from lfitx._schema import Attribute, Schema, cells

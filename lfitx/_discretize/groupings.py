@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
+from lfitx._checks import check_count
 from lfitx._discretize.hashing import Group, group_name
-from lfitx._discretize.options import check_count, rest_of
+from lfitx._discretize.options import rest_of
 from lfitx._errors import InputError, listing, unknown
 
 

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lfitx._checks import spare_name
 from lfitx._discretize.columns import Training, fit_numbers
 from lfitx._discretize.gray import gray_codes, short_path
 from lfitx._discretize.kmeans1d import EXPLAINED, MOST_CLUSTERS
-from lfitx._discretize.options import spare_name
 from lfitx._discretize.tally import lowest_terms
 from lfitx._errors import InputError, listing
 from lfitx._schema import Attribute, Clusters, Intervals, JoinedHash, cells

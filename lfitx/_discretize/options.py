@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lfitx._errors import InputError, check_choice, unknown
+from lfitx._checks import check_choice, check_count, check_seed, spare_name  # noqa: F401
+from lfitx._errors import InputError, unknown
 
 METHODS = ("auto", "caim", "hash", "uniform", "quantile", "none")
 
@@ -40,40 +41,12 @@ def by_column(parameter: str, option: Mapping[Any, Any], columns: Iterable[str])
     return named
 
 
-def spare_name(name: str, taken: Iterable[str]) -> str:
-    """Add underscores to a name until it is free."""
-    names = set(taken)
-    while name in names:
-        name += "_"
-    return name
-
-
-def check_seed(seed: object) -> int | None:
-    """Refuse a ``random_state`` that k-means could not take."""
-    if seed is not None and not (isinstance(seed, Integral) and 0 <= int(seed) < 2**32):
-        raise InputError(f"random_state must be a whole number from 0 to 2**32 - 1, got {seed!r}.")
-    return None if seed is None else int(seed)
-
-
-def check_jobs(n_jobs: object) -> None:
-    """Refuse a number of workers that joblib could not take."""
-    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
-        raise InputError(f"n_jobs must be a whole number other than 0, got {n_jobs!r}.")
-
-
 def check_method(method: object) -> None:
     """Refuse what is neither the name of a method nor a transformer."""
     if isinstance(method, type):
         raise InputError(f"discretizer needs an instance: write {method.__name__}().")
     if not (hasattr(method, "fit") and hasattr(method, "transform")):
         check_choice("discretizer, unless it is a transformer,", method, METHODS)
-
-
-def check_count(parameter: str, value: object, least: int = 2) -> int:
-    """Refuse anything but a whole number of at least ``least``."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{parameter} must be a whole number of at least {least}, got {value!r}.")
-    return int(value)
 
 
 def check_bins(column: str, value: object) -> Bins:

@@ -1,7 +1,8 @@
 """Choose the engine for a job."""
 
+from lfitx._checks import check_choice
 from lfitx._engines import swipl
-from lfitx._errors import EngineError, InputError, check_choice, warn
+from lfitx._errors import EngineError, InputError, warn
 
 ENGINES = ("auto", "prolog", "asp", "python")
 

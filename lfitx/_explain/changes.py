@@ -8,20 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lfitx._discretize.options import check_count
+from lfitx._checks import check_count, names_of
 from lfitx._errors import EngineError, InputError, LimitError, listing, unknown, warn
 from lfitx._explain.asking import decisions
 from lfitx._explain.case import Case, outcome_code, wanted_code
 from lfitx._explain.nearest import Search
 from lfitx._explain.words import Worded, counted, in_words, range_words
 from lfitx._model import Model
-from lfitx._model.matching import Matcher
-from lfitx._model.model import caveat, tally, winners
+from lfitx._model.model import caveat, predicted_codes
 from lfitx._progress import track
 from lfitx._reason.rows import Row, as_table
 from lfitx._reason.search import Clock
 from lfitx._schema import Attribute, Clusters, cells
-from lfitx._schema.cells import Codes, Value
+from lfitx._schema.cells import Value
 from lfitx._schema.condition import value_text
 
 
@@ -133,7 +132,7 @@ def counterfactuals(
     frozen = _fixed_columns(case, fixed)
     notes = [f"Held fixed: {', '.join(frozen)}."] * bool(frozen)
     rows: list[tuple[Row, list[Attribute]]] = [(case.values, [])]
-    if _prediction(program, attribute, case.codes) != wanted:
+    if predicted_codes(program, attribute.name, case.codes)[0] != wanted:
         rows = _searched(Search(case, attribute, wanted, frozen, clock), limit)
     found = [_checked(case, attribute, wanted, *each) for each in rows]
 
@@ -141,7 +140,7 @@ def counterfactuals(
         answers = _asked(model, case, [{}, *(each.changes for each in found)], row)
         own, *codes = (outcome_code(attribute, answer) for answer in answers)
         found = [replace(x, confirmed=c == wanted) for x, c in zip(found, codes, strict=True)]
-        if own != _prediction(program, attribute, case.codes):
+        if own != predicted_codes(program, attribute.name, case.codes)[0]:
             notes.append(
                 "The program and the model disagree on the unchanged row, for which the model "
                 f"gives {value_text(cells.plain(answers.iloc[0]))}."
@@ -154,9 +153,8 @@ def counterfactuals(
 def _fixed_columns(case: Case, fixed: object) -> list[str]:
     """A column of the row that the program does not read is fixed anyway."""
     schema = case.program._schema
-    names = fixed if isinstance(fixed, Iterable) and not isinstance(fixed, str) else [fixed]
     columns: list[str] = []
-    for name in (str(name) for name in names if name is not None):
+    for name in names_of(fixed):
         if name in case.program.features:
             columns += schema.attribute(name).columns
         elif name in case.frame.columns:
@@ -187,11 +185,6 @@ def _searched(search: Search, limit: int) -> list[tuple[Row, list[Attribute]]]:
     return rows
 
 
-def _prediction(program: Model, target: Attribute, codes: Codes) -> int:
-    matcher = Matcher(program._schema, codes)
-    return int(winners(program, target, tally(program, target, matcher))[0])
-
-
 def _checked(
     case: Case, target: Attribute, wanted: int, values: Row, parts: list[Attribute]
 ) -> Counterfactual:
@@ -199,7 +192,7 @@ def _checked(
     changes = {name: values[name] for name, old in case.values.items() if values[name] != old}
     row = {str(name): column.iloc[0] for name, column in case.frame.items()} | changes
     table = as_table(row)
-    if _prediction(case.program, target, case.program._schema.encode(table)) != wanted:
+    if predicted_codes(case.program, target.name, case.program._schema.encode(table))[0] != wanted:
         raise EngineError(f"clingo gave changes that the rules do not bear out: {changes}.")
     landed = {part: part.condition(int(part.encode(table)[0])) for part in parts}
     bins = {c.attribute: f" ({range_words(c)})" for c in landed.values() if c.op == "in"}

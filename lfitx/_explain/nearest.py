@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from lfitx._engines import asp
 from lfitx._explain.case import Case
-from lfitx._reason.questions import _ballot
+from lfitx._reason.questions import ballot_facts
 from lfitx._reason.rows import InDoubt, Row, as_table, real_row
-from lfitx._reason.search import Clock, Instance, _check_size
+from lfitx._reason.search import Clock, Instance, check_fact_count
 from lfitx._reason.space import ColumnVariable, Space
 from lfitx._schema import UNSEEN, Attribute, Categories, Clusters, Intervals, JoinedHash, Schema
 
@@ -103,8 +103,8 @@ class Search:
         instance = Instance(self._space)
         within = tuple(rule for changes, rule in self._rules if changes <= most)
         heads = range(self._target.size)
-        ballot = _ballot(instance, replace(self._program, rules=within), self._target, heads)
-        _check_size(len(instance.facts) + len(heads) * len(ballot))
+        ballot = ballot_facts(instance, replace(self._program, rules=within), self._target, heads)
+        check_fact_count(len(instance.facts) + len(heads) * len(ballot))
         while True:
             solution = asp.solve(
                 ["states", "counterfactual"],

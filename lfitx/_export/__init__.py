@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from lfitx._errors import check_choice
+from lfitx._checks import check_choice
 from lfitx._export import binned, graph, notation, prolog, sheet
 from lfitx._model import Model
 from lfitx._schema import cells

@@ -13,13 +13,14 @@ from lfitx._engines.compact import compact
 from lfitx._engines.compact_mirror import Limits
 from lfitx._errors import InputError, LimitError, warn
 from lfitx._learn.compact_task import Test, encode_task, merged
-from lfitx._learn.fidelity import predicted_codes, share
+from lfitx._learn.fidelity import share
 from lfitx._learn.fine_cuts import fine_bins
 from lfitx._learn.fitting import schema_for
 from lfitx._learn.options import Options
 from lfitx._learn.table import Table
 from lfitx._learn.weighing import Learned, build_program
 from lfitx._model import Model
+from lfitx._model.model import predicted_codes
 from lfitx._program import Program
 from lfitx._schema import Condition, Schema
 from lfitx._schema.cells import Codes

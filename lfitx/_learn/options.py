@@ -1,11 +1,11 @@
 """The options of ``learn`` that shape the rules, checked in one place."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import Any
 
+from lfitx._checks import check_choice, check_count, check_seconds
 from lfitx._engines.choice import ENGINES
-from lfitx._errors import InputError, check_choice
+from lfitx._errors import InputError
 
 ALGORITHMS = ("pride", "gula", "compact")
 GULA_SECONDS = 60.0
@@ -35,21 +35,13 @@ class Options:
         check_choice("conflicts", self.conflicts, ("all", "majority"))
         check_choice("credit", self.credit, ("all", "first"))
         check_choice("engine", self.engine, ENGINES)
-        for name, least in (
-            ("max_rules", 1),
-            ("max_body", 1),
-            ("min_support", 0),
-            ("rule_limit", 1),
-        ):
+        object.__setattr__(self, "min_support", check_count("min_support", self.min_support, 0))
+        for name in ("max_rules", "max_body", "rule_limit"):
             value = getattr(self, name)
-            if (value is None and least) or (name == "rule_limit" and value == "auto"):
-                continue
-            if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-                raise InputError(f"{name} must be a whole number from {least} up, got {value!r}.")
-            object.__setattr__(self, name, int(value))
-        limit = self.time_limit
-        if limit not in (None, "auto") and not (isinstance(limit, Real) and float(limit) > 0):
-            raise InputError(f"time_limit must be a number of seconds above 0, got {limit!r}.")
+            if value is not None and (name, value) != ("rule_limit", "auto"):
+                object.__setattr__(self, name, check_count(name, value, 1))
+        if self.time_limit != "auto":
+            check_seconds(self.time_limit)
         if self.max_rules is not None and self.algorithm != "compact":
             raise InputError(
                 "max_rules is the size of a compact program, so it needs algorithm 'compact'. "
@@ -63,9 +55,7 @@ class Options:
         """The time limit, if there is one. Only GULA, which is exponential, has a default."""
         if self.time_limit == "auto":
             return GULA_SECONDS if self.algorithm == "gula" else None
-        if self.time_limit is None or float(self.time_limit) > 10**7:
-            return None
-        return float(self.time_limit)
+        return check_seconds(self.time_limit)
 
     @property
     def most_rules(self) -> int | None:

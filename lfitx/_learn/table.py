@@ -1,11 +1,12 @@
 """Check a training table, and decide which of its columns are features."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from lfitx._checks import names_of
 from lfitx._encode.weights import Weights, read_weights
 from lfitx._errors import InputError, LimitError, listing, warn
 from lfitx._read import MAX_CATEGORIES, check_size
@@ -24,15 +25,6 @@ class Table:
     features: tuple[str, ...]
     targets: tuple[str, ...]
     ids: tuple[str, ...] = ()
-
-
-def names_of(columns: object) -> tuple[str, ...]:
-    """Read an option that takes one column or several."""
-    if columns is None:
-        return ()
-    if isinstance(columns, Iterable) and not isinstance(columns, str):
-        return tuple(dict.fromkeys(map(str, columns)))
-    return (str(columns),)
 
 
 def prepare(

@@ -92,10 +92,10 @@ class Model:
         binned target's outcome is the text of its interval.
         """
         frame = cells.as_frame(frame)
-        matcher = Matcher(self._schema, encode_rows(self, frame))
+        features = encode_rows(self, frame)
         columns = []
         for target in self._schema.targets:
-            codes = winners(self, target, tally(self, target, matcher))[matcher.states.of_row]
+            codes = predicted_codes(self, target.name, features)
             labels = pd.Series(target.labels, dtype=object if None in target.labels else None)
             columns.append(labels.take(codes).set_axis(frame.index).rename(target.name))
         return columns[0] if len(columns) == 1 else pd.concat(columns, axis="columns")
@@ -156,6 +156,13 @@ def winners(model: Model, target: Attribute, votes: NDArray[np.int64]) -> NDArra
     """Give the winning code for each line of a tally."""
     preference = np.array(summary(model, target).preference)
     return preference[votes[:, preference].argmax(axis=1)]
+
+
+def predicted_codes(model: Model, target: str, codes: Codes) -> NDArray[np.intp]:
+    """Give the code that the rules vote for on each line of encoded features."""
+    attribute = model._schema.target(target)
+    matcher = Matcher(model._schema, codes)
+    return winners(model, attribute, tally(model, attribute, matcher))[matcher.states.of_row]
 
 
 def describe(model: Model, rule: Rule) -> str:

@@ -7,11 +7,12 @@ from typing import Any
 
 import pandas as pd
 
+from lfitx._checks import names_of
 from lfitx._discretize import fit_schema
 from lfitx._errors import InputError, listing, unknown, warn
 from lfitx._export.notation import MARK
 from lfitx._files import PathLike
-from lfitx._learn.table import Table, check_categories, names_of, prepare
+from lfitx._learn.table import Table, check_categories, prepare
 from lfitx._parse import judging, vocabulary
 from lfitx._parse.stored import read_stored
 from lfitx._parse.syntax import Written, parse

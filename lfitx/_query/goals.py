@@ -6,12 +6,13 @@ import logging
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from lfitx._checks import check_seconds
 from lfitx._engines import swipl
 from lfitx._engines.terms import Term
 from lfitx._errors import EngineError, InputError, LfitxError, LimitError
@@ -94,13 +95,13 @@ def solve(
     as_text: bool = False,
 ) -> Result:
     """Do the work of :func:`query`. With ``as_text``, values are as Prolog writes them."""
-    _check(goal, limit, time_limit)
+    _check(goal, limit)
     if isinstance(rows, pd.Series | Mapping):
         rows = pd.DataFrame([dict(rows)])
     frame = None if rows is None else cells.as_frame(rows)
     most = MOST_ANSWERS + 1 if limit is None else int(limit)
     request = goal, parameters_text(params), Term("text" if as_text else "data"), most
-    seconds = None if time_limit is None or time_limit > 10**7 else float(time_limit)
+    seconds = check_seconds(time_limit)
     with session_folder(model, frame, baseline) as folder:
         _run(folder, request, seconds)
         booleans = truths(model, frame)
@@ -119,15 +120,13 @@ def solve(
         return Result(answers, _output(folder))
 
 
-def _check(goal: object, limit: object, time_limit: object) -> None:
+def _check(goal: object, limit: object) -> None:
     if not isinstance(goal, str) or not goal.strip(" \t\r\n."):
         raise InputError(f"goal must be Prolog text, such as 'rule_text(N, Text)', got {goal!r}.")
     if re.search("[\x00\ud800-\udfff]", goal):
         raise InputError("The goal holds a character that is not valid text.")
     if limit is not None and not (isinstance(limit, Integral) and 0 < int(limit) < 2**60):
         raise InputError(f"limit must be a whole number from 1 up, got {limit!r}.")
-    if time_limit is not None and not (isinstance(time_limit, Real) and float(time_limit) > 0):
-        raise InputError(f"time_limit must be a number of seconds above 0, got {time_limit!r}.")
 
 
 def _run(folder: Path, request: tuple[object, ...], seconds: float | None) -> None:

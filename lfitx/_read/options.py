@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from lfitx._errors import InputError, check_choice, listing
+from lfitx._checks import check_choice
+from lfitx._errors import InputError, listing
 from lfitx._read.grid import Kind
 
 # In order of preference when two fit a file: commas inside cells are common, and tabs are not.

@@ -12,7 +12,7 @@ from lfitx._engines.asp import Fact
 from lfitx._errors import EngineError, InputError, listing
 from lfitx._model import Model, Rule
 from lfitx._model.matching import Matcher
-from lfitx._model.model import describe, summary, tally, winners
+from lfitx._model.model import describe, predicted_codes, summary
 from lfitx._reason.rows import Row, as_table
 from lfitx._reason.search import Clock, Instance
 from lfitx._reason.space import Space
@@ -90,8 +90,8 @@ def find_disagreement(
         if len(set(heads)) < len(heads):
             raise InputError(f"The programs spell the outcomes of {ours.name!r} differently.")
         ballots = [
-            _ballot(instance, model, ours, range(ours.size)),
-            _ballot(instance, other, theirs, heads),
+            ballot_facts(instance, model, ours, range(ours.size)),
+            ballot_facts(instance, other, theirs, heads),
         ]
         if ballots[0] == ballots[1]:  # A solver would have to rediscover this state by state.
             continue
@@ -162,7 +162,7 @@ def _rules(model: Model, target: Attribute) -> tuple[list[Rule], list[int]]:
     return rules, [code_of[rule.head] for rule in rules]
 
 
-def _ballot(
+def ballot_facts(
     instance: Instance, model: Model, target: Attribute, heads: Sequence[int]
 ) -> list[Fact]:
     """Give all that decides a program's prediction, with its codes renumbered as ``heads``."""
@@ -181,7 +181,7 @@ def _matcher(model: Model, row: Row) -> Matcher:
 
 
 def _prediction(model: Model, target: Attribute, row: Row) -> int:
-    return int(winners(model, target, tally(model, target, _matcher(model, row)))[0])
+    return int(predicted_codes(model, target.name, model._schema.encode(as_table(row)))[0])
 
 
 def _confirm(holds: bool, row: Row) -> None:

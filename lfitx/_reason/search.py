@@ -2,9 +2,9 @@
 
 import time
 from collections.abc import Sequence
-from numbers import Real
 from typing import Any
 
+from lfitx._checks import check_seconds
 from lfitx._engines import asp
 from lfitx._errors import InputError, LimitError, listing
 from lfitx._model import Model, Rule
@@ -21,11 +21,7 @@ class Clock:
     """The time left for one question, over all its targets."""
 
     def __init__(self, limit: object) -> None:
-        if limit is not None and (
-            isinstance(limit, bool) or not isinstance(limit, Real) or not float(limit) > 0
-        ):
-            raise InputError(f"time_limit must be a number of seconds above 0, got {limit!r}.")
-        self._limit = None if limit is None else float(limit)
+        self._limit = check_seconds(limit)
         self._start = time.monotonic()
 
     def left(self) -> float | None:
@@ -89,7 +85,7 @@ class Instance:
             number = self._tests[key] = len(self._tests)
             self.facts += [("option", number, option) for option in options]
             self.facts += [("accepts", number, index, x) for index, x in values]
-            _check_size(len(self.facts))
+            check_fact_count(len(self.facts))
         return self._tests[key]
 
     def _option(self, joined: JoinedHash, code: int) -> int:
@@ -107,7 +103,7 @@ class Instance:
 
         Grounding repeats each of the question's facts ``copies`` times.
         """
-        _check_size(len(self.facts) + copies * len(facts))
+        check_fact_count(len(self.facts) + copies * len(facts))
         rows: list[Row] = []
         doubts = 0
 
@@ -145,7 +141,8 @@ class Instance:
         return None
 
 
-def _check_size(facts: int) -> None:
+def check_fact_count(facts: int) -> None:
+    """Refuse a question that is too large to ground."""
     if facts > MOST_FACTS:
         raise LimitError(
             f"The question needs more than the limit of {MOST_FACTS:,} facts. "

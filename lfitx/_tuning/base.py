@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
+from lfitx._checks import spare_name
 from lfitx._discretize.columns import Training
 from lfitx._discretize.fitting import in_column_order, with_targets
-from lfitx._discretize.options import spare_name
 from lfitx._encode.weights import aligned, read_weights
 from lfitx._errors import InputError, warn
 from lfitx._schema import UNSEEN, Attribute, Intervals, JoinedHash, Schema, cells

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from lfitx._checks import check_count, check_jobs, check_seed
 from lfitx._discretize import fit_schema
-from lfitx._discretize.options import check_count, check_jobs, check_seed
 from lfitx._errors import InputError
 from lfitx._learn.exact import learn_exact
 from lfitx._learn.options import Options

@@ -5,18 +5,17 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from lfitx._checks import check_choice, check_count, check_jobs, check_seconds
 from lfitx._discretize.columns import Training, fit_categories, holds_codes
 from lfitx._discretize.groupings import check_group, cluster_counts, largest
 from lfitx._discretize.hashing import fit_group, group_name
-from lfitx._discretize.options import check_count, check_jobs
 from lfitx._encode.weights import Weights
-from lfitx._errors import InputError, LimitError, check_choice, listing, warn
+from lfitx._errors import InputError, LimitError, listing, warn
 from lfitx._learn.table import Table
 from lfitx._progress import track
 from lfitx._schema import Attribute, cells
@@ -163,9 +162,7 @@ class GroupingSearch(Discretizer):
         if not callable(self.fitness):
             check_choice("fitness, unless it is a callable,", self.fitness, fitness.FITNESSES)
         check_choice("method", self.method, ("auto", "partitions", "genetic"))
-        limit = self.time_limit
-        if limit is not None and not (isinstance(limit, Real) and limit > 0):
-            raise InputError(f"time_limit must be a number of seconds above 0, got {limit!r}.")
+        check_seconds(self.time_limit)
         check_jobs(self.n_jobs)
         if self._needs_target() and all(target.size < 2 for target in training.targets):
             raise InputError(f"The fitness {self.fitness!r} needs a target of two classes or more.")

@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
+from lfitx._checks import check_choice, check_count
 from lfitx._discretize.columns import Training, fit_categories, fit_column
 from lfitx._discretize.groupings import check_groups, cluster_counts
 from lfitx._discretize.hashing import fit_group, join
-from lfitx._discretize.options import check_count
-from lfitx._errors import InputError, check_choice
+from lfitx._errors import InputError
 from lfitx._schema import Attribute, Clusters, Intervals, Schema, cells
 from lfitx._tuning.base import Discretizer
 

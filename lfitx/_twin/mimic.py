@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from lfitx._checks import check_seed, names_of, spare_name
 from lfitx._discretize.columns import FEW_VALUES
-from lfitx._discretize.options import check_seed, spare_name
 from lfitx._encode.weights import aligned, read_weights
 from lfitx._errors import InputError
 from lfitx._explain.asking import as_rows, decisions
-from lfitx._learn.fidelity import predicted_codes, share
+from lfitx._learn.fidelity import share
 from lfitx._learn.learn import learn
-from lfitx._learn.table import names_of
+from lfitx._model.model import predicted_codes
 from lfitx._program import Program
 from lfitx._schema import cells
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from lfitx._errors import InputError, check_choice
+from lfitx._checks import check_choice
+from lfitx._errors import InputError
 from lfitx._files import PathLike, write_files
 from lfitx._progress import track
 from lfitx._read import read_table

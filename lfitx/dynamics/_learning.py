@@ -2,8 +2,9 @@
 
 import pandas as pd
 
+from lfitx._checks import check_choice
 from lfitx._encode.weights import read_weights
-from lfitx._errors import InputError, check_choice, listing, warn
+from lfitx._errors import InputError, listing, warn
 from lfitx._learn.exact import learn_exact
 from lfitx._learn.options import Options
 from lfitx._learn.table import Table, check_categories

@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from lfitx._errors import InputError, LimitError, check_choice, listing, warn
+from lfitx._checks import check_choice
+from lfitx._errors import InputError, LimitError, listing, warn
 from lfitx._model import Model
 from lfitx._schema import Attribute, Condition, cells
 from lfitx._schema.cells import Value

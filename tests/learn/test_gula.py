@@ -148,7 +148,7 @@ def test_too_large_an_instance_is_refused_before_grounding():
         ({"heads": "s"}, "'p', 'q'.*got 's'"),
         ({"smallest": True}, "needs algorithm 'gula'"),
         ({"max_rules": 5}, "rule_limit"),
-        ({"max_body": 0}, "max_body must be a whole number from 1"),
+        ({"max_body": 0}, "max_body must be a whole number of at least 1"),
         ({"time_limit": -1}, "time_limit must be"),
     ],
 )

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 # A part may import only from the lines above its own.
 STAGES = [
     {"_errors", "_progress", "_text", "_version"},
-    {"_files", "_schema"},
+    {"_checks", "_files", "_schema"},
     {"_read", "_discretize", "_encode"},
     {"_engines", "_model", "datasets"},
     {"stats", "_export", "_verify"},
