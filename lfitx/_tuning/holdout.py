@@ -11,8 +11,7 @@ from lfitx._encode.weights import Weights
 from lfitx._errors import InputError
 from lfitx._learn.table import Table
 from lfitx._model import Model
-from lfitx._model.matching import Matcher
-from lfitx._model.model import tally, winners
+from lfitx._model.model import predicted_codes
 from lfitx._schema import Attribute, cells
 
 
@@ -48,10 +47,10 @@ def split(table: Table, held_out: NDArray[np.bool_]) -> tuple[Table, Table]:
 
 def accuracy(program: Model, table: Table) -> float:
     """Give the share of the weight that is predicted rightly, averaged over the targets."""
-    matcher = Matcher(program._schema, program._schema.encode(table.frame))
+    features = program._schema.encode(table.frame)
     units = table.weights.units
     right = 0
     for target in program._schema.targets:
-        predicted = winners(program, target, tally(program, target, matcher))
-        right += int(units[predicted[matcher.states.of_row] == target.encode(table.frame)].sum())
+        predicted = predicted_codes(program, target.name, features)
+        right += int(units[predicted == target.encode(table.frame)].sum())
     return right / (int(units.sum()) * len(program.targets))
