@@ -3,7 +3,8 @@
             pressure/3,                 % +Margins, -Planes, -Scale
             by_row/4,                   % +Planes, +Pairs, +Width, -RowPlanes
             tune/6,                     % +Up, +Down, +Vote, -Step, +Margins0, -Margins
-            total/3                     % +Planes, +Set, -Total
+            total/3,                    % +Planes, +Set, -Total
+            within/3                    % +Planes, +Set, -Within
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, reverse/2]).
@@ -52,6 +53,16 @@ total_([A|Planes], Set, Total0, Total) :-
         Total1 is 2 * Total0 + popcount(A /\ Set)
     ),
     total_(More, Set, Total1, Total).
+
+%!  within(+Planes:list(nonneg), +Set:nonneg, -Within:list(nonneg)) is det.
+%
+%   Within has the numbers of Set's members alone, in as few planes as they need.
+within(Planes, Set, Within) :-
+    maplist(masked(Set), Planes, Padded),
+    unpadded(Padded, Within).
+
+masked(Set, Plane0, Plane) :-
+    Plane is Plane0 /\ Set.
 
 %!  even_margins(+Pairs:nonneg, +Weights:list(nonneg), -Margins) is det.
 %
@@ -179,10 +190,11 @@ histogram([Margin-Level|Levels], Weights, Chosen, Histogram) :-
     histogram(Levels, Weights, Chosen, More).
 
 %   The loss is convex, so bisection finds the step at which its slope turns.
+%   Most steps are small corrections, so the probes start at zero and double.
 balance(Low, High, Rising, Falling, Step) :-
     (   Low >= High
     ->  Step = Low
-    ;   Middle is (Low + High) >> 1,
+    ;   Middle is max(min((Low + High) >> 1, 2 * max(Low, 0)), 2 * min(High, 0) - 1),
         Forward is 2 * Middle + 1,
         Backward is -Forward,
         force(Rising, Forward, 0, For),

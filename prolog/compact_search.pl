@@ -1,9 +1,9 @@
 :- module(compact_search,
           [ best_rule/6                 % +Space, +Own, +Planes, +Scale, -Gain, -Found
           ]).
-:- use_module(library(apply), [foldl/4, maplist/3]).
+:- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
 :- use_module(library(lists), [last/2, member/2, reverse/2, selectchk/3]).
-:- use_module(compact_margins, [total/3]).
+:- use_module(compact_margins, [total/3, within/3]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> Grow the body that would help one outcome most
@@ -57,23 +57,39 @@ best_body(Search, Start, Best) :-
     ->  Bar = Start
     ;   Bar = -1.0          % Any first condition will do: in XOR, none gains.
     ),
-    grow(Search, none, Bar, Start-[], Grown),
+    Search = search(space(Attributes, _, _, _, _, _, _), _, _, _, _, _),
+    scan(Search, [], Scan),
+    maplist(surveyed(Scan), Attributes, Survey),
+    grow(Search, Survey, none, Bar, Start-[], Grown),
     trim(Search, Grown, Gain-Body),
     (   Grown = _-Tests,
         last(Tests, test(Opening, _, _)),
-        grow(Search, Opening, Bar, Start-[], Regrown),
+        grow(Search, Survey, Opening, Bar, Start-[], Regrown),
         trim(Search, Regrown, Better-Other),
         Better > Gain
     ->  Best = Better-Other
     ;   Best = Gain-Body
     ).
 
-grow(Search, Barred, Bar, Gain0-Body0, Grown) :-
-    best_test(Search, Barred, Body0, Bar, Gain-Test),
-    (   Test == none
-    ->  Grown = Gain0-Body0
-    ;   bar(Search, Gain, Next),
-        grow(Search, none, Next, Gain-[Test|Body0], Grown)
+%   A survey has each split as seen(Split, Pro, Con, OtherPro, OtherCon): the pulls
+%   inside and outside it, among the rows that the body matched when last measured.
+surveyed(Scan, attribute(Index, Kind, Splits), attribute(Index, Kind, Seen)) :-
+    maplist(measured(Scan), Splits, Seen).
+
+measured(Scan, Split, seen(Split, Pro, Con, OtherPro, OtherCon)) :-
+    Scan = scan(_, _, Pros, Cons, AllPro, AllCon),
+    Split = split(_, _, Set),
+    total(Pros, Set, Pro),
+    total(Cons, Set, Con),
+    OtherPro is AllPro - Pro,
+    OtherCon is AllCon - Con.
+
+grow(Search, Survey0, Barred, Bar, Gain0-Body0, Grown) :-
+    (   best_test(Search, Barred, Body0, Bar, Gain-Test, Survey0, Survey),
+        Test \== none
+    ->  bar(Search, Gain, Next),
+        grow(Search, Survey, none, Next, Gain-[Test|Body0], Grown)
+    ;   Grown = Gain0-Body0
     ).
 
 %   One more condition must earn the reader's trouble.
@@ -102,47 +118,70 @@ drop_if_idle(Search, Test, Gain-Body, Result) :-
     ;   Result = Gain-Body
     ).
 
-best_test(Search, Barred, Body, Bar, Best) :-
-    Search = search(Space, side(Own, Rival), _, Planes, _, _),
-    Space = space(Attributes, Rows, _, _, _, MaxBody, _),
-    cover(Body, Rows, Cover),
-    maplist(restricted(Cover), [Own, Rival], [CoveredOwn, CoveredRival]),
-    maplist(restricted(CoveredOwn), Planes, Pros),
-    maplist(restricted(CoveredRival), Planes, Cons),
-    total(Pros, Cover, Pro),
-    total(Cons, Cover, Con),
+%   Fails if not even dropping every rival row would pass the bar.
+best_test(Search, Barred, Body, Bar, Best, Survey0, Survey) :-
+    Search = search(space(_, _, _, _, _, MaxBody, _), _, _, _, Judge, _),
+    scan(Search, Body, Scan),
+    Scan = scan(_, _, _, _, Pro, _),
+    gain(Judge, Pro, 0, Most),
+    Most > Bar,
     findall(Attribute, member(test(Attribute, _, _), Body), Tested),
     sort(Tested, Used),
     length(Used, Length),
     Room is MaxBody - Length,
-    Scan = scan(Search, Cover, Pros, Cons, Pro, Con),
-    foldl(try_attribute(Scan, Barred, Used, Room), Attributes, Bar-none, Best).
+    foldl(try_attribute(Scan, Barred, Used, Room), Survey0, Survey, Bar-none, Best).
+
+scan(Search, Body, scan(Search, Cover, Pros, Cons, Pro, Con)) :-
+    Search = search(space(_, Rows, _, _, _, _, _), side(Own, Rival), _, Planes, _, _),
+    cover(Body, Rows, Cover),
+    maplist(restricted(Cover), [Own, Rival], Sets),
+    maplist(within(Planes), Sets, [Pros, Cons]),
+    total(Pros, Cover, Pro),
+    total(Cons, Cover, Con).
 
 %   Thresholds on one attribute join into a range, so they take no more room.
-try_attribute(Scan, Barred, Used, Room, attribute(Index, Kind, Splits), Best0, Best) :-
+try_attribute(Scan, Barred, Used, Room, attribute(Index, Kind, Seen0), attribute(Index, Kind, Seen),
+              Best0, Best) :-
     (   Index \== Barred,
         (   memberchk(Index, Used)
         ->  Kind == ordered
         ;   Room > 0
         )
-    ->  try_splits(Splits, Scan, Index, Best0, Best)
-    ;   Best = Best0
+    ->  try_splits(Seen0, Seen, Scan, Index, Best0, Best)
+    ;   Seen = Seen0,
+        Best = Best0
     ).
 
-try_splits([], _, _, Best, Best).
-try_splits([split(Yes, No, Set)|Splits], Scan, Index, Best0, Best) :-
-    Scan = scan(_, _, Pros, Cons, AllPro, AllCon),
-    total(Pros, Set, Pro),
-    total(Cons, Set, Con),
-    (   Pro + Con > 0,
-        Pro + Con < AllPro + AllCon
-    ->  offer(Scan, Index, Yes, inside, Set, Pro, Con, Best0, Best1),
-        OtherPro is AllPro - Pro,
-        OtherCon is AllCon - Con,
-        offer(Scan, Index, No, outside, Set, OtherPro, OtherCon, Best1, Best2)
-    ;   Best2 = Best0
+try_splits([], [], _, _, Best, Best).
+try_splits([Old|Olds], [New|News], Scan, Index, Best0, Best) :-
+    (   promising(Old, Scan, Best0)
+    ->  Old = seen(Split, _, _, _, _),
+        measured(Scan, Split, New),
+        try_split(New, Scan, Index, Best0, Best1)
+    ;   New = Old,
+        Best1 = Best0
     ),
-    try_splits(Splits, Scan, Index, Best2, Best).
+    try_splits(Olds, News, Scan, Index, Best1, Best).
+
+%   Pulls only shrink as a body grows. So at best a condition keeps as much pro,
+%   and sheds as much con, as when it was last measured. Most fall short even then.
+promising(seen(_, Pro, Con, OtherPro, OtherCon), Scan, Bar-_) :-
+    Scan = scan(search(_, _, _, _, Judge, _), _, _, _, AllPro, AllCon),
+    (   Kept is min(Pro, AllPro),
+        Left is max(AllCon - OtherCon, 0)
+    ;   Kept is min(OtherPro, AllPro),
+        Left is max(AllCon - Con, 0)
+    ),
+    gain(Judge, Kept, Left, Most),
+    Most > Bar.
+
+try_split(seen(split(Yes, No, Set), Pro, Con, OtherPro, OtherCon), Scan, Index, Best0, Best) :-
+    (   Pro + Con > 0,
+        OtherPro + OtherCon > 0
+    ->  offer(Scan, Index, Yes, inside, Set, Pro, Con, Best0, Best1),
+        offer(Scan, Index, No, outside, Set, OtherPro, OtherCon, Best1, Best)
+    ;   Best = Best0
+    ).
 
 offer(scan(Search, Cover, _, _, _, _), Index, Condition, Part, Set, Pro, Con, Best0, Best) :-
     Search = search(space(_, Rows, _, _, _, _, _), _, _, _, Judge, _),

@@ -61,7 +61,7 @@ class Margins:
         falling.append((-(vote or 0), 1))
         low, high = -_LONGEST_STEP if vote is None else -vote, _LONGEST_STEP
         while low < high:
-            middle = (low + high) >> 1
+            middle = max(min((low + high) >> 1, 2 * max(low, 0)), 2 * min(high, 0) - 1)
             half = 2 * middle + 1
             if _force(rising, half) > _force(falling, -half):
                 low = middle + 1

@@ -34,6 +34,22 @@ class _Test(NamedTuple):
     rows: int
 
 
+_Pulls = tuple[int, int, int, int]
+"""Pro and con inside a split, and then outside it."""
+
+
+class _Scan(NamedTuple):
+    cover: int
+    pros: list[int]
+    cons: list[int]
+    pro: int
+    con: int
+
+    def measured(self, rows: int) -> _Pulls:
+        pro, con = total(self.pros, rows), total(self.cons, rows)
+        return pro, con, self.pro - pro, self.con - con
+
+
 @dataclass
 class _Rule:
     head: int
@@ -151,6 +167,8 @@ class _Search:
         self.tilt = sqrt((self.pro + 1) / (self.con + 1)) if learner.centred else 1.0
         self.price = min(max((self.pro + self.con) * scale / 40, 0.25), 2.0)
         self.totals = [total(learner.weights, side) for side in (self.own, self.rival)]
+        scan = self._scan([])
+        self.survey = [[scan.measured(rows) for _, _, rows in a.splits] for a in learner.attributes]
 
     def run(self) -> tuple[float, _Rule | None]:
         start = 0.0
@@ -169,7 +187,8 @@ class _Search:
     def _grow(self, gain: float, barred: int | None) -> tuple[float, list[_Test]]:
         body: list[_Test] = []
         bar = gain or -1.0
-        while (found := self._best_test(body, bar, barred)) is not None:
+        survey = [list(seen) for seen in self.survey]
+        while (found := self._best_test(body, bar, barred, survey)) is not None:
             gain, test = found
             body.append(test)
             bar, barred = self._bar(gain), None
@@ -185,29 +204,44 @@ class _Search:
         return gain, body
 
     def _best_test(
-        self, body: list[_Test], bar: float, barred: int | None
+        self, body: list[_Test], bar: float, barred: int | None, survey: list[list[_Pulls]]
     ) -> tuple[float, _Test] | None:
-        cover = self._cover(body)
-        own, rival = cover & self.own, cover & self.rival
-        pros, cons = [p & own for p in self.planes], [p & rival for p in self.planes]
-        pro, con = total(pros, cover), total(cons, cover)
+        scan = self._scan(body)
+        if self._gain(scan.pro, 0) <= bar:
+            return None
         used = {test.attribute for test in body}
         best = None
         for index, (ordered, splits) in enumerate(self.learner.attributes):
             room = ordered if index in used else len(used) < self.learner.limits.body
             if not room or index == barred:
                 continue
-            for yes, no, rows in splits:
-                p, c = total(pros, rows), total(cons, rows)
-                if not 0 < p + c < pro + con:
+            seen = survey[index]
+            for place, (yes, no, rows) in enumerate(splits):
+                if not self._promising(seen[place], scan, bar):
                     continue
-                gain = self._gain(p, c)
-                if gain > bar and self._admits(cover & rows):
+                pro, con, other_pro, other_con = seen[place] = scan.measured(rows)
+                if not (pro + con and other_pro + other_con):
+                    continue
+                gain = self._gain(pro, con)
+                if gain > bar and self._admits(scan.cover & rows):
                     bar, best = gain, _Test(index, yes, rows)
-                gain = self._gain(pro - p, con - c)
-                if gain > bar and no is not None and self._admits(cover & ~rows):
+                gain = self._gain(other_pro, other_con)
+                if gain > bar and no is not None and self._admits(scan.cover & ~rows):
                     bar, best = gain, _Test(index, no, self.learner.all ^ rows)
         return None if best is None else (bar, best)
+
+    def _scan(self, body: list[_Test]) -> _Scan:
+        cover = self._cover(body)
+        own, rival = cover & self.own, cover & self.rival
+        pros, cons = [p & own for p in self.planes], [p & rival for p in self.planes]
+        return _Scan(cover, pros, cons, total(pros, cover), total(cons, cover))
+
+    def _promising(self, seen: _Pulls, scan: _Scan, bar: float) -> bool:
+        pro, con, other_pro, other_con = seen
+        return (
+            self._gain(min(pro, scan.pro), max(scan.con - other_con, 0)) > bar
+            or self._gain(min(other_pro, scan.pro), max(scan.con - con, 0)) > bar
+        )
 
     def _gain(self, pro: int, con: int) -> float:
         inside = self._lean(pro, con)

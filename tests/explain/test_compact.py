@@ -7,6 +7,7 @@ import pytest
 from oracle import random_table
 
 import lfitx
+from lfitx._engines import compact_mirror
 
 pytestmark = pytest.mark.filterwarnings("ignore::lfitx.LfitxWarning")
 
@@ -66,6 +67,15 @@ def test_both_engines_give_the_identical_program(seed):
     targets = [name for name in "yz" if name in frame]
     programs = [compact(frame, targets, engine=name, **options) for name in ("prolog", "python")]
     assert programs[0].to_dict() == programs[1].to_dict()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_search_skips_no_condition_that_it_would_have_chosen(seed, monkeypatch):
+    frame = planted(rows=400, seed=seed)[0]
+    target = "job" if seed % 2 else "y"
+    bounded = compact(frame, target, max_rules=3 + 2 * seed)
+    monkeypatch.setattr(compact_mirror._Search, "_promising", lambda *_: True)
+    assert bounded == compact(frame, target, max_rules=3 + 2 * seed)
 
 
 @pytest.mark.parametrize("seed", range(12))
