@@ -15,6 +15,8 @@ from lfitx._schema import cells
 
 _FEWEST_ID_ROWS = 20
 
+_Coded = tuple[cells.Codes, tuple[cells.Value, ...]]
+
 
 @dataclass(frozen=True)
 class Table:
@@ -53,9 +55,14 @@ def prepare(
         frame, weights = frame[present], Weights(weights.units[present], weights.unit)
 
     candidates = [name for name in frame if name not in (*targets, *ignored, *weight_column)]
-    ids = [str(name) for name in candidates if name not in kept and _is_id(frame[name])]
-    for name in ids:
-        _check_text(frame[name], kept=False)
+    ids, texts = [], {}
+    for name in (*map(str, candidates), *targets):
+        series = frame[name]
+        coded = cells.categories(series) if _holds_text(series) else None
+        texts[name] = [value for value in coded[1] if isinstance(value, str)] if coded else []
+        if name not in (*kept, *targets) and _is_id(series, coded):
+            ids.append(name)
+            _check_text(name, texts[name], kept=False)
     if ids:
         warn(
             f"Left out {listing(ids)}: nearly every row has its own value, as with an id. "
@@ -65,14 +72,15 @@ def prepare(
     if not features:
         raise InputError("No column is left to learn from, besides the target.")
     for name in (*features, *targets):
-        _check_text(frame[name], kept=name in kept)
+        _check_text(name, texts[name], kept=name in kept)
     return Table(frame, weights, features, targets, tuple(ids))
 
 
 def check_outcomes(table: Table) -> None:
     """Refuse a target with one class, and warn of missing outcomes and of copies of a target."""
     for name in table.targets:
-        codes, values = cells.categories(table.frame[name])
+        target = table.frame[name]
+        codes, values = cells.categories(target)
         present = [value for value in values if value is not None]
         if len(present) < 2:
             held = f"only one class, {present[0]!r}" if present else "no values"
@@ -82,7 +90,7 @@ def check_outcomes(table: Table) -> None:
                 f"The target {name!r} is missing in {(codes == len(present)).sum():,} rows. "
                 "They are kept, with (missing) as their outcome."
             )
-        copies = [f for f in table.features if _repeats(table.frame[f], table.frame[name], codes)]
+        copies = [f for f in table.features if _repeats(table.frame[f], target, codes)]
         if copies:
             warn(
                 f"{listing(copies)} repeats the target {name!r}, so the rules will say little "
@@ -100,35 +108,38 @@ def check_categories(sizes: Collection[tuple[str, int]]) -> None:
             )
 
 
-def _check_text(series: pd.Series, *, kept: bool) -> None:
+def _holds_text(series: pd.Series) -> bool:
+    return series.dtype.kind == "O" and not isinstance(series.dtype, pd.CategoricalDtype)
+
+
+def _check_text(name: str, texts: list[str], *, kept: bool) -> None:
     """Catch, in a frame that did not come from ``read_table``, what that would have caught."""
-    if series.dtype.kind != "O" or isinstance(series.dtype, pd.CategoricalDtype):
-        return
-    texts = [value for value in cells.categories(series)[1] if isinstance(value, str)]
     strays = cells.non_numbers(texts)
     if not kept and 0 < 10 * len(strays) <= len(texts) and len(texts) > cells.FEW_VALUES:
         raise InputError(
-            f"Column {series.name!r} holds numbers, but also {listing(strays, 3)}. Correct those "
+            f"Column {name!r} holds numbers, but also {listing(strays, 3)}. Correct those "
             "cells, or name the column in keep= (--keep) to use its values as categories."
         )
     for group, _ in lookalikes(texts)[:1]:
         warn(
-            f"Column {series.name!r} holds {listing(group, 4)}, which count as different values. "
+            f"Column {name!r} holds {listing(group, 4)}, which count as different values. "
             "If they are one, give them one spelling."
         )
 
 
-def _is_id(series: pd.Series) -> bool:
+def _is_id(series: pd.Series, coded: _Coded | None) -> bool:
+    """Tell whether a column is an id. ``coded`` is its categories, if they are at hand."""
     if len(series) < _FEWEST_ID_ROWS:
         named = str(series.name).lower().replace(" ", "_").rpartition("_")[2] in ("id", "name")
         return named and len(series) > 2 and series.is_unique
     # A head full of repeats settles it cheaply. If 95% of all rows differ, no such head exists.
-    head = series.iloc[: len(series) // 10 + 100]
-    if _repeat_count(head) > 0.05 * len(series):
+    seen = coded or cells.categories(series.iloc[: len(series) // 10 + 100])
+    if _repeat_count(seen) > 0.05 * len(series):
         return False
     if not cells.is_numeric(series):
         filled = int(series.notna().sum())
-        return filled >= _FEWEST_ID_ROWS and _repeat_count(series) <= 0.05 * filled
+        repeats = _repeat_count(coded or cells.categories(series))
+        return filled >= _FEWEST_ID_ROWS and repeats <= 0.05 * filled
     values = cells.numbers(series)
     if not (values == np.rint(values)).all() or not series.is_unique:
         return False
@@ -137,8 +148,8 @@ def _is_id(series: pd.Series) -> bool:
     return bool(span <= max(len(values), min(len(values) ** 2 / 40, 20 * len(values))))
 
 
-def _repeat_count(series: pd.Series) -> int:
-    codes, values = cells.categories(series)
+def _repeat_count(coded: _Coded) -> int:
+    codes, values = coded
     filled = codes < len(values) - (None in values)
     return int(filled.sum()) - (len(values) - (None in values))
 
@@ -150,7 +161,8 @@ def _repeats(feature: pd.Series, target: pd.Series, codes: cells.Codes) -> bool:
         return feature.equals(target)
     for rows in (slice(0, 200), slice(None)):
         own, values = cells.categories(feature.iloc[rows])
-        pairs = np.unique(own.astype(np.int64) * size + codes[rows])
-        if not len(pairs) == len(values) == len(np.unique(codes[rows])):
+        if len(values) != np.count_nonzero(np.bincount(codes[rows])):
+            return False
+        if len(values) != len(np.unique(own.astype(np.int64) * size + codes[rows])):
             return False
     return True

@@ -137,6 +137,8 @@ def is_numeric(series: pd.Series) -> bool:
         return True
     if isinstance(series.dtype, pd.CategoricalDtype):
         return False
+    if len(series) and non_numbers([plain(series.array[0])]):
+        return False  # One word settles it, and the first cell of a text column is mostly one.
     values = [value for value in categories(series)[1] if value is not None]
     if not values or isinstance(values[0], bool):
         return False
