@@ -13,8 +13,9 @@ from dataclasses import replace
 import pandas as pd
 
 from lfitx._checks import check_choice
-from lfitx._errors import InputError, listing
+from lfitx._errors import InputError, listing, warn
 from lfitx._model import Model, Rule
+from lfitx._model.model import check_program, summary
 from lfitx._schema import Attribute, Categories, Condition, Intervals, cells
 from lfitx._schema.cells import Value
 
@@ -27,10 +28,12 @@ __all__ = [
 ]
 
 _FORMS = ["counted", "weighted"]
+_OPTIONS = ("algorithm", "conflicts", "max_rules", "max_body", "min_support", "optimal")
 
 
 def frequency(program: Model, *, target: str | None = None) -> pd.DataFrame:
     """freq: the rules that have a condition on each attribute, for one target or for all."""
+    check_program(program)
     weights: dict[str, list[float]] = {name: [] for name in program.features}
     for rule in _rules(program, target):
         for name in {condition.attribute for condition in rule.body}:
@@ -53,6 +56,7 @@ def partial_weight(program: Model, *, target: str | None = None) -> pd.DataFrame
     an interval's text or None for missing; a condition on several values stands as its text.
     With several targets, name one.
     """
+    check_program(program)
     head = program._schema.target(target)
     weights: dict[tuple[Condition, Condition], list[float]] = defaultdict(list)
     for rule in _rules(program, head.name):
@@ -79,6 +83,7 @@ def global_weight(
     Numbers stand for themselves. Bins and ordered categories stand for their rank from 0, as do
     the outcomes in ``order``, which text outcomes need. A missing outcome adds nothing.
     """
+    check_program(program)
     head = program._schema.target(target)
     scores = _scores(head, order)
     table = partial_weight(program, target=head.name)
@@ -103,6 +108,8 @@ def absolute_increment(
     ``discretizer=`` set to the first. A program with several targets needs one named.
     """
     check_choice("denominator", denominator, ("audited", "baseline"))
+    check_program(audited)
+    check_program(baseline)
     heads = audited._schema.target(target), baseline._schema.target(baseline_target)
     ours, theirs = ({f.name: _binning(f) for f in p._schema.features} for p in (audited, baseline))
     unlike = [name for name in {**ours, **theirs} if ours.get(name, 0) != theirs.get(name, 0)]
@@ -115,14 +122,15 @@ def absolute_increment(
         )
     if audited.details.get("credit", "all") != baseline.details.get("credit", "all"):
         raise InputError("AIP needs two programs that were learned with the same credit=.")
+    ours, theirs = _basis(audited, heads[0]), _basis(baseline, heads[1])
+    if unlike := [name for name in ours if ours[name] != theirs[name]]:
+        warn(f"The two programs differ in their {' and '.join(unlike)}, and AIP shows that too.")
     after = frequency(audited, target=heads[0].name)
     before = frequency(baseline, target=heads[1].name).reindex(after.index)
     return (after - before) / (after if denominator == "audited" else before).replace(0, math.nan)
 
 
 def _rules(program: Model, target: str | None) -> Iterable[Rule]:
-    if not isinstance(program, Model):
-        raise InputError(f"Expected a Program, got {type(program).__name__}.")
     if target is None:
         return program.rules
     name = program._schema.target(target).name
@@ -157,6 +165,18 @@ def _scores(head: Attribute, order: Sequence[Value] | None) -> list[float]:
             f"Give order= with {listing(present)} from lowest to highest."
         )
     return scores + [0.0] * (head.size - len(present))
+
+
+def _basis(program: Model, head: Attribute) -> dict[str, object]:
+    """What, besides the outcome, moves every attribute's freq."""
+    training, details = summary(program, head), program.details
+    return {
+        "number of rows": training.rows,
+        "total weight": f"{math.fsum(training.totals):.9g}",
+        "heads": training.omitted,
+        "options": [details.get(name) for name in _OPTIONS],
+        "completeness": program.kind == "partial",
+    }
 
 
 def _binning(feature: Attribute) -> object:

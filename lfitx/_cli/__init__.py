@@ -3,7 +3,6 @@
 Command modules import the library inside ``run``, so that ``--help`` answers at once.
 """
 
-import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -74,6 +73,3 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)

@@ -7,6 +7,7 @@ from typer import Option
 
 from lfitx._cli import options, terminal
 from lfitx._cli.binning import Binning
+from lfitx._errors import InputError
 from lfitx._text import figure
 
 if TYPE_CHECKING:
@@ -34,7 +35,11 @@ class Induction:
     min_support: Annotated[int, Option(metavar="N", help="Fewest rows behind a rule.")] = 0
     heads: Annotated[
         list[str] | None,
-        Option("--head", metavar="VALUE", help="Learn this outcome only. Repeatable."),
+        Option(
+            "--head",
+            metavar="VALUE",
+            help="Learn this outcome only; of several targets, COL=VALUE. Repeatable.",
+        ),
     ] = None
     smallest: Annotated[
         bool, Option("--smallest", help="With gula, keep the smallest complete program.")
@@ -50,9 +55,18 @@ class Induction:
         bool, Option("--partial", help="At a limit, keep the rules found so far.")
     ] = False
 
-    def options(self) -> dict[str, Any]:
+    def options(self, targets: list[str]) -> dict[str, Any]:
         """Give the options that were set."""
-        return {name: value for name, value in asdict(self).items() if value is not None}
+        chosen = {name: value for name, value in asdict(self).items() if value is not None}
+        if self.heads and len(set(targets)) > 1:
+            chosen["heads"] = {}
+            for item in self.heads:
+                owners = [name for name in targets if item.startswith(f"{name}=")]
+                if not owners:
+                    raise InputError(f"With several targets, --head takes COL=VALUE, got {item!r}.")
+                name = max(owners, key=len)
+                chosen["heads"].setdefault(name, []).append(item[len(name) + 1 :])
+        return chosen
 
 
 def run(
@@ -90,7 +104,7 @@ def run(
         supervisor=supervisor,
         random_state=seed,
         **binning.options(frame, [*target, weight, *(ignore or ())]),
-        **induction.options(),
+        **induction.options(target),
     )
     files = program_files(program, out)
     write_files(files)

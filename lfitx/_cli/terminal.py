@@ -1,19 +1,19 @@
 """Results go to stdout; notes, warnings and progress go to stderr. Users' text stays text."""
 
-import io
 import logging
+import os
 import sys
 import time
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from rich.cells import cell_len
 
 from lfitx import _progress
-from lfitx._errors import LfitxWarning
+from lfitx._errors import InputError, LfitxWarning
 from lfitx._files import write_files
 from lfitx._text import printable
 
@@ -23,13 +23,14 @@ _LOG_SECONDS = 5.0
 
 def say(line: str = "") -> None:
     """Print one line of a result."""
-    print(printable(line))
+    _write(printable(line) + "\n")
 
 
 def note(text: str) -> None:
     """Print a note, which may have several lines."""
-    sys.stdout.flush()
-    print("\n".join(map(printable, text.split("\n"))), file=sys.stderr)
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print("\n".join(map(printable, text.split("\n"))), file=sys.stderr)
 
 
 def emit(text: str, out: Path | None = None) -> None:
@@ -37,11 +38,23 @@ def emit(text: str, out: Path | None = None) -> None:
     if out is not None:
         write_files({out: text})
         note(f"Wrote {out}")
-    elif sys.stdout.isatty():
-        sys.stdout.write("\n".join(map(printable, text.split("\n"))))
+    elif sys.stdout is not None and sys.stdout.isatty():
+        _write("\n".join(map(printable, text.split("\n"))))
     else:
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
+        _write(text, "utf-8")
+
+
+def _write(text: str, encoding: str | None = None) -> None:
+    """A reader that leaves early, as ``head`` does, changes neither the files nor the status."""
+    if sys.stdout is None:
+        raise InputError("Cannot write to standard output: it is closed.")
+    try:
+        sys.stdout.buffer.write(text.encode(encoding or sys.stdout.encoding, "backslashreplace"))
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"Cannot write to standard output: {error.strerror}.") from None
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left: int = 1) -> None:
@@ -51,7 +64,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, left: int 
     for line in lines:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
         padded = [c + gaps[i] if i < left else gaps[i] + c for i, c in enumerate(line)]
-        print(("  " + "  ".join(padded)).rstrip())
+        say(("  " + "  ".join(padded)).rstrip())
 
 
 class _Notes(logging.Handler):
@@ -62,8 +75,6 @@ class _Notes(logging.Handler):
 @contextmanager
 def attached() -> Iterator[None]:
     """Show the library's notes, warnings and progress for the length of a command."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     handler = _Notes()
     loggers = [logging.getLogger(name) for name in ("lfitx", "fairsample")]
     levels = [logger.level for logger in loggers]
@@ -91,7 +102,7 @@ def attached() -> Iterator[None]:
 @contextmanager
 def _display(label: str, total: int | None) -> Iterator[_progress.Advance]:
     """Draw a bar on a terminal, or log a line now and then. Tasks inside this one stay silent."""
-    with _progress.shown_by(None), (_bar if sys.stderr.isatty() else _log)(label, total) as advance:
+    with _progress.shown_by(None), (_bar if os.isatty(2) else _log)(label, total) as advance:
         yield advance
 
 

@@ -105,7 +105,8 @@ class _Worker:
 
 def installed() -> bool:
     """Tell, without starting it, whether there is a SWI-Prolog for pyswip to find."""
-    return shutil.which("swipl") is not None or {"LIBSWIPL_PATH", "SWI_HOME_DIR"} <= set(os.environ)
+    named = os.environ.get("LIBSWIPL_PATH") and os.environ.get("SWI_HOME_DIR")
+    return bool(named or shutil.which("swipl"))
 
 
 def version() -> str:

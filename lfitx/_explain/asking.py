@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lfitx._encode.weights import aligned
-from lfitx._errors import InputError
+from lfitx._errors import InputError, listing
 from lfitx._model import Model
 
 _WHOLE_TABLE = (
@@ -18,13 +18,19 @@ _WHOLE_TABLE = (
 def decisions(model: Any, X: Any) -> pd.Series:
     """Ask an estimator, a pipeline, a Program or a function of the whole table.
 
-    The model gets a copy of ``X`` in the form that it came in, a DataFrame or a 2-D array. The
-    result has the index of ``X``, and is named "decision" unless the model is a Program.
+    The model gets a copy of ``X`` in the form that it came in, a DataFrame or a 2-D array, less
+    any columns that it was fitted without. The result has the index of ``X``, and is named
+    "decision" unless the model is a Program.
     """
     rows = as_rows(X)
     if isinstance(model, type):
         raise InputError(f"model must be a fitted instance, not the class {model.__name__}.")
     if hasattr(model, "predict"):
+        if isinstance(X, pd.DataFrame) and hasattr(model, "feature_names_in_"):
+            needed = list(model.feature_names_in_)
+            if lacking := [name for name in needed if name not in X.columns]:
+                raise InputError(f"The table lacks {listing(lacking)}, which the model reads.")
+            X = X[needed]
         answer = model.predict(X.copy())
     elif callable(model):
         try:

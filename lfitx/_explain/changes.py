@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lfitx._checks import check_count, names_of
-from lfitx._errors import EngineError, InputError, LimitError, listing, unknown, warn
+from lfitx._errors import EngineError, InputError, LimitError, unknown, warn
 from lfitx._explain.asking import decisions
 from lfitx._explain.case import Case, outcome_code, wanted_code
 from lfitx._explain.nearest import Search
@@ -222,8 +222,4 @@ def _asked(model: Any, case: Case, changes: list[Row], given: Any) -> pd.Series:
         if name not in case.program.targets:
             columns[label] = series
     table = pd.DataFrame(columns)
-    needed = list(getattr(model, "feature_names_in_", table.columns))
-    if lacking := [name for name in needed if name not in table.columns]:
-        raise InputError(f"The row lacks {listing(lacking)}, which the model reads.")
-    table = table[needed]
     return decisions(model, table.to_numpy() if isinstance(given, np.ndarray) else table)

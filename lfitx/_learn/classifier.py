@@ -80,8 +80,9 @@ class LFITClassifier(ClassifierMixin, BaseEstimator):
             raise InputError("LFITClassifier requires y to be passed, but the target y is None.")
         frame = self._frame(X, reset=True)
         self._columns = list(frame.columns)
-        if isinstance(y, pd.Series) and isinstance(X, pd.DataFrame):
-            aligned(frame, y, "y")
+        self._named = isinstance(X, pd.DataFrame)
+        if self._named and isinstance(y, pd.Series | pd.DataFrame):
+            aligned(frame, y.index.to_series(), "y")
         labels = column_or_1d(y, warn=True)
         check_consistent_length(frame, labels)
         if pd.isna(labels).any():
@@ -113,7 +114,9 @@ class LFITClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Give each class's share of a row's votes, in the order of ``classes_``."""
         check_is_fitted(self, "program_")
-        frame = self._frame(X, reset=False).set_axis(self._columns, axis="columns")
+        frame = self._frame(X, reset=False)
+        if not (self._named and isinstance(X, pd.DataFrame)):
+            frame = frame.set_axis(self._columns, axis="columns")
         shares = self.program_.predict_proba(frame).to_numpy()
         target = self.program_._schema.target()
         codes = target.encode(pd.DataFrame({target.name: self.classes_}))

@@ -55,6 +55,13 @@ def learn_exact(table: Table, schema: Schema, options: Options) -> Program:
     elif (options.max_body or options.min_support) and (left := _uncovered(problems, found)):
         kind = "partial"
         warn(f"max_body or min_support leaves {left:,} states unexplained. The program is partial.")
+    if options.smallest and kind == "partial":
+        details["optimal"] = False
+    if kind == "exact" and any(part.omitted and part.problem.conflicting_rows for part in parts):
+        warn(
+            "Some states have several outcomes, and only the chosen heads get rules, so predict "
+            "will give those heads there however rare they are. Consider conflicts='majority'."
+        )
     learned = [replace(part, bodies=bodies) for part, bodies in zip(parts, found, strict=True)]
     return build_program(
         schema,
@@ -118,7 +125,9 @@ def _pride(problem: Problem, options: Options, engine: str, budget: Budget) -> B
         if len(allowed) > budget.rules_left:
             budget.passed, allowed = budget.passed or "rules", allowed[: budget.rules_left]
         found = {code: [entry[2] for entry in allowed if entry[3] == code] for code in found}
-    _spend(budget, sum(map(len, found.values())), options)
+    if budget.rules is not None:
+        budget.rules -= sum(map(len, found.values()))
+    _check_budget(budget, options)
     return found
 
 
@@ -131,23 +140,30 @@ def _gula(
         for problem, bodies in zip(problems, found, strict=True)
         for head in problem.heads
     ]
-    reserve = _SECONDS_PER_RULE if options.partial else 0.0
+    # The search for the smallest program has its own use for the time, and builds few rules.
+    reserve = 0.0 if options.smallest and not options.partial else _SECONDS_PER_RULE
     count = 0
     with track("Listing rules") as advance:
         for done, (problem, head, bodies) in enumerate(jobs):
-            # A partial program should have rules for every head, so the heads share the time.
+            # A partial program should have rules for every head, so the heads share the limits.
             sharers = len(jobs) - done if options.partial else 1
             search = Search(
                 max_body=options.max_body,
                 min_support=max(options.min_support, int(options.smallest)),
                 seconds=max(budget.seconds_left - reserve * count, 0) / sharers,
                 reserve=reserve,
-                rules=budget.rules_left,
+                rules=budget.rules_left - (0 if options.partial else count),
             )
             bodies[head.code], limit = gula(problem, head, search, engine, advance)
             budget.passed = budget.passed or limit
             count += len(bodies[head.code])
-            _spend(budget, len(bodies[head.code]), options)
+            _check_budget(budget, options)
+    if count > budget.rules_left:
+        budget.passed, room = budget.passed or "rules", budget.rules_left
+        lists = sorted((bodies[head.code] for _, head, bodies in jobs), key=len)
+        for done, own in enumerate(lists):
+            own[:] = sorted(own, key=lambda body: (len(body), body))[: room // (len(lists) - done)]
+            room -= len(own)
     return list(found)
 
 
@@ -167,9 +183,7 @@ def _smallest(
     return list(kept), proved
 
 
-def _spend(budget: Budget, rules: int, options: Options) -> None:
-    if budget.rules is not None:
-        budget.rules -= rules
+def _check_budget(budget: Budget, options: Options) -> None:
     if budget.passed is not None and not options.partial:
         remedy = (
             "Its rules can be exponentially many: use algorithm 'pride', set max_body or "

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from lfitx._discretize import fit_schema
-from lfitx._errors import InputError, listing
+from lfitx._errors import InputError, listing, warn
 from lfitx._learn.table import Table, check_categories, check_outcomes
 from lfitx._model import Model
 from lfitx._schema import UNSEEN, Attribute, Schema, cells
@@ -19,11 +19,11 @@ def schema_for(
     random_state: int | None = 0,
 ) -> Schema:
     """Give the attributes to learn with."""
+    check_outcomes(table)
     if isinstance(discretizer, Model):
         if bins is not None or supervisor is not None:
             raise InputError("A program given as discretizer fixes the bins. Drop bins= too.")
-        return shared_schema(discretizer._schema, table)
-    check_outcomes(table)
+        return _borrowed(discretizer._schema, table)
     schema = fit_schema(
         table.frame,
         features=table.features,
@@ -55,6 +55,25 @@ def shared_schema(schema: Schema, table: Table) -> Schema:
                 f"{attribute.name!r} holds {listing(values, 5)}, which the shared discretization "
                 f"was not fitted on. It knows {listing(attribute.labels)}."
             )
+    return shared
+
+
+def _borrowed(schema: Schema, table: Table) -> Schema:
+    """Share a schema that the user chose, and say what that leaves out."""
+    shared = shared_schema(schema, table)
+    for target in shared.targets:
+        codes = target.encode(table.frame)
+        if codes.min() == codes.max():
+            raise InputError(
+                f"Every {target.name!r} falls in one of the shared bins, {target.labels[codes[0]]}. "
+                "It must be in the units of the other program's target."
+            )
+    expected = {*schema.columns, *(target.name for target in schema.targets)}
+    if unread := [name for name in table.features if name not in expected]:
+        warn(
+            f"Left out {listing(unread)}, which the program given as discretizer does not read. "
+            "To use such a column, learn that program with it too; otherwise name it in ignore=."
+        )
     return shared
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lfitx._encode.bitsets import positions
-from lfitx._errors import listing, warn
+from lfitx._errors import InputError, listing, warn
 from lfitx._model.matching import Matcher
 from lfitx._model.rule import Rule
 from lfitx._schema import UNSEEN, Attribute, Schema, cells
@@ -121,9 +121,16 @@ class Model:
         return pd.DataFrame(shares[matcher.states.of_row], index=frame.index, columns=columns)
 
 
+def check_program(program: object) -> None:
+    """Refuse anything but a program."""
+    if not isinstance(program, Model):
+        hint = " Pass its program_." if hasattr(program, "program_") else ""
+        raise InputError(f"Expected a Program, got {type(program).__name__}.{hint}")
+
+
 def summary(model: Model, target: Attribute) -> TargetSummary:
     """Fetch a target's summary."""
-    return model._summaries[model.targets.index(target.name)]
+    return next(each for each in model._summaries if each.name == target.name)
 
 
 def encode_rows(model: Model, frame: pd.DataFrame) -> Codes:
@@ -180,7 +187,7 @@ def caveat(model: Model) -> str:
     sentences = [_PROMISES[model.kind]]
     if any(each.omitted for each in model._summaries):
         sentences.append("It has rules for chosen outcomes only.")
-    if "optimal" in details:
+    if "optimal" in details and model.kind != "partial":
         sentences.append(
             "It is the smallest" + (", proved." if details["optimal"] else " found, unproved.")
         )

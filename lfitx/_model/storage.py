@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import os
 from dataclasses import fields
 from pathlib import Path
 from types import NoneType, UnionType
@@ -54,6 +55,8 @@ def to_json(model: Model) -> str:
 
 def read(path: PathLike, cls: type[M]) -> M:
     """Read a model file, or the one in a folder."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Expected the path of a model.json, got {type(path).__name__}.")
     file = Path(path) / "model.json" if Path(path).is_dir() else Path(path)
     try:
         document = json.loads(file.read_bytes())

@@ -65,6 +65,14 @@ def weighed(
     )
 
 
+def with_votes_of(compact: Program, program: Program) -> Program:
+    """Give back to a compact program's rules the votes that were fitted for them."""
+    votes = {(rule.head, frozenset(rule.body)): rule.vote for rule in compact.rules}
+    rules = tuple(replace(r, vote=votes[r.head, frozenset(r.body)]) for r in program.rules)
+    details = program.details | {"algorithm": "compact"}
+    return replace(program, rules=rules, _details=json.dumps(details))
+
+
 def unweighed(schema: Schema, clauses: Sequence[Clause], earlier: Program | None) -> Program:
     """Give each rule one vote. With no rows to check them on, the rules promise nothing."""
     schema = replace(schema, targets=tuple(_open(t, clauses, earlier) for t in schema.targets))

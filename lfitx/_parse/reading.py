@@ -158,6 +158,13 @@ def _program(
         return judging.unweighed(schema, clauses, earlier)
     _check_fit(schema, table)
     program = judging.weighed(schema, clauses, table, earlier)
+    if stored is not None and stored.shell.details.get("algorithm") == "compact":
+        if (untouched := stored.restore(rules)) is not None:
+            return judging.with_votes_of(untouched, program)
+        warn(
+            "A compact program's votes were fitted together, and these rules were edited. Each now "
+            "votes by its own weight, so check the predictions again."
+        )
     if silent := [str(rule) for rule in program.rules if not rule.vote]:
         warn(
             f"No row of the table bears out {listing(silent, 3)}. Such a rule gets no vote, so it "

@@ -1,19 +1,17 @@
 """Dominance pruning."""
 
-import logging
+import json
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar, overload
 
 from lfitx._engines.choice import choose_engine
 from lfitx._engines.dominance import undominated
-from lfitx._errors import InputError
+from lfitx._errors import InputError, warn
 from lfitx._model import Model, Rule
 from lfitx._schema import Condition
 
 M = TypeVar("M", bound=Model)
-
-_log = logging.getLogger(__name__)
 
 
 @overload
@@ -43,9 +41,14 @@ def prune(rules: Model | Iterable[Rule], *, engine: str = "auto") -> Model | tup
     """
     if isinstance(rules, Model):
         kept = prune(rules.rules, engine=engine)
+        details = rules.details
         if sum(rule.vote for rule in kept) < sum(rule.vote for rule in rules.rules):
-            _log.info("Pruned rules had votes, so predictions may change where two heads fire.")
-        return replace(rules, rules=kept)
+            measured = details.pop("fidelity", None) is not None
+            warn(
+                "Pruned rules had votes, so predictions may change where two heads fire."
+                + " The program's measured fidelity no longer holds, and was dropped." * measured
+            )
+        return replace(rules, rules=kept, _details=json.dumps(details))
     engine = choose_engine(engine, "dominance pruning", "asp")
     given = tuple(rules) if isinstance(rules, Iterable) else None
     if given is None or not all(isinstance(rule, Rule) for rule in given):

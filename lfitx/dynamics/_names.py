@@ -2,6 +2,7 @@
 
 from lfitx._errors import InputError, listing
 from lfitx._model import Model
+from lfitx._model.model import check_program
 from lfitx._schema import Attribute, Categories
 
 SUFFIX = "_next"
@@ -9,8 +10,7 @@ SUFFIX = "_next"
 
 def variables(program: Model) -> list[tuple[Attribute, Attribute]]:
     """Pair each variable's feature with its target, refusing a program that is not a system."""
-    if not isinstance(program, Model):
-        raise InputError(f"Expected a Program, got {type(program).__name__}.")
+    check_program(program)
     schema = program._schema
     binned = [a.name for a in (*schema.features, *schema.targets) if not isinstance(a, Categories)]
     features = {feature.name + SUFFIX: feature for feature in schema.features}

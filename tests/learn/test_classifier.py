@@ -42,3 +42,12 @@ def test_cross_validation_is_the_same_in_parallel():
     alone, parallel = (cross_val_score(LFITClassifier(), X, y, n_jobs=n) for n in (1, 2))
     assert list(alone) == list(parallel)
     assert alone.mean() > 0.8
+
+
+def test_numbered_columns_are_found_by_name_and_a_frame_of_labels_by_its_index():
+    X, y = load_wine(return_X_y=True)
+    X = pd.DataFrame(X)
+    model = LFITClassifier().fit(X, y)
+    assert list(model.predict(X.iloc[:, ::-1])) == list(model.predict(X.to_numpy())) == list(y)
+    with pytest.raises(lfitx.InputError, match="index of y differs"):
+        model.fit(X, pd.DataFrame(y)[::-1])

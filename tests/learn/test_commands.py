@@ -94,3 +94,22 @@ def test_help_imports_neither_pandas_nor_scikit_learn():
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert "typer" in imported
     assert not {"pandas", "sklearn", "numpy"} & imported
+
+
+def test_heads_are_named_by_column_under_several_targets(cli):
+    arguments = ("learn", "t.csv", "--target", "walk", "--target", "sky", "--out", "out")
+    assert "takes COL=VALUE" in cli(*arguments, "--head", "yes").err
+    assert cli(*arguments, "--head", "walk=yes").code == 0
+    assert {rule.head.value for rule in lfitx.load("out").rules} == {"yes", "sun", "rain"}
+
+
+def test_a_reader_that_has_left_changes_no_status_and_a_full_one_gets_a_message(cli):
+    cli("learn", "t.csv", "--target", "walk", "--out", "out")
+    command = [sys.executable, "-m", "lfitx", "verify", "out", "t.csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert process.returncode == 0
+    with open("/dev/full", "w") as full:
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 2
+    assert result.stderr.endswith("Cannot write to standard output: No space left on device.\n")

@@ -155,3 +155,26 @@ def test_too_large_an_instance_is_refused_before_grounding():
 def test_options_that_do_not_fit_are_refused(options, message):
     with pytest.raises(lfitx.InputError, match=message):
         lfitx.learn(table(5), "y", **options)
+
+
+def test_heads_share_a_rule_limit(engine):
+    options = {"algorithm": "gula", "engine": engine, "rule_limit": 30, "partial": True}
+    heads = [rule.head.value for rule in lfitx.learn(noise(100, 8), "y", **options).rules]
+    assert heads == ["0"] * 10 + ["1"] * 10 + ["2"] * 10
+
+
+def test_an_incomplete_program_is_never_called_the_smallest():
+    program = lfitx.learn(noise(50, 5), "y", algorithm="gula", smallest=True, max_body=1)
+    assert (program.kind, program.details["optimal"]) == ("partial", False)
+    assert "smallest" not in str(program)
+
+
+def test_chosen_heads_warn_that_they_win_every_conflict():
+    with pytest.warns(lfitx.LfitxWarning, match="however rare they are"):
+        lfitx.learn(noise(50, 2), "y", heads="0")
+
+
+def test_clingo_is_silent_when_there_is_nothing_to_choose(capfd):
+    frame = pd.DataFrame({"a": "x", "y": ["p", "q"]})
+    assert len(lfitx.learn(frame, "y", algorithm="gula", engine="asp").rules) == 2
+    assert capfd.readouterr() == ("", "")

@@ -78,3 +78,24 @@ def test_the_hiring_table_has_its_stated_shape():
     agree = (frame["club"] == "south") == (frame["gender"] == "male")
     assert agree.mean() == pytest.approx(0.9, abs=0.02)
     assert frame.groupby("gender")["experience"].mean().diff().iloc[1] > 5
+
+
+def test_aip_warns_when_more_than_the_outcome_differs(both):
+    unweighted = lfitx.learn(GATE, "copy", ignore="w", discretizer=both, conflicts="majority")
+    with pytest.warns(lfitx.LfitxWarning, match="differ in their total weight and options"):
+        stats.absolute_increment(both, unweighted)
+
+
+@pytest.mark.parametrize("name", stats.__all__)
+def test_anything_but_a_program_is_refused(name):
+    with pytest.raises(lfitx.InputError, match="Expected a Program, got DataFrame"):
+        getattr(stats, name)(*[GATE] * (1 + (name == "absolute_increment")))
+
+
+def test_borrowed_bins_name_the_columns_that_they_leave_out_and_must_suit_the_target():
+    frame = make_hiring(300).drop(columns=SCORES[2])
+    blind = lfitx.learn(frame, SCORES[0], ignore=[SCORES[1], "gender"])
+    with pytest.warns(lfitx.LfitxWarning, match="Left out 'gender', which the program"):
+        lfitx.learn(frame, SCORES[1], discretizer=blind)
+    with pytest.raises(lfitx.InputError, match="falls in one of the shared bins"):
+        lfitx.learn(frame.assign(points=frame[SCORES[1]] + 5), "points", discretizer=blind)
