@@ -1,13 +1,18 @@
 """Fit the schema of a training table, or take over another program's."""
 
+import logging
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from lfitx._checks import names_of
 from lfitx._discretize import fit_schema
 from lfitx._errors import InputError, listing, warn
 from lfitx._learn.table import Table, check_categories, check_outcomes
 from lfitx._model import Model
-from lfitx._schema import UNSEEN, Attribute, Schema, cells
+from lfitx._schema import UNSEEN, Attribute, Intervals, Schema, cells
+
+_log = logging.getLogger(__name__)
 
 
 def schema_for(
@@ -34,6 +39,12 @@ def schema_for(
         supervisor=None if supervisor is None else str(supervisor),
         random_state=random_state,
     )
+    asked = {
+        n for option in (discretizer, bins) if isinstance(option, Mapping) for n in names_of(option)
+    }
+    for target in schema.targets:
+        if isinstance(target, Intervals) and target.name not in asked:
+            _note_binning(target, table)
     check_categories([(a.name, a.size) for a in (*schema.features, *schema.targets)])
     return schema
 
@@ -58,6 +69,19 @@ def shared_schema(schema: Schema, table: Table) -> Schema:
     return shared
 
 
+def _note_binning(target: Intervals, table: Table) -> None:
+    """Whole numbers may well be classes, which the user would not want cut."""
+    values = cells.numbers(table.frame[target.name])
+    text = f"The target {target.name!r} is cut into {len(target.cuts) + 1} bins."
+    if (values % 1 > 0).any():
+        _log.info(text)
+    else:
+        warn(
+            f"{text} If its numbers are classes, use discretizer={{{target.name!r}: 'none'}} "
+            f"(--discretizer {target.name}=none)."
+        )
+
+
 def _borrowed(schema: Schema, table: Table) -> Schema:
     """Share a schema that the user chose, and say what that leaves out."""
     shared = shared_schema(schema, table)
@@ -65,8 +89,8 @@ def _borrowed(schema: Schema, table: Table) -> Schema:
         codes = target.encode(table.frame)
         if codes.min() == codes.max():
             raise InputError(
-                f"Every {target.name!r} falls in one of the shared bins, {target.labels[codes[0]]}. "
-                "It must be in the units of the other program's target."
+                f"Every {target.name!r} falls in one of the shared bins, "
+                f"{target.labels[codes[0]]}. It must be in the units of the other program's target."
             )
     expected = {*schema.columns, *(target.name for target in schema.targets)}
     if unread := [name for name in table.features if name not in expected]:

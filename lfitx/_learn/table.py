@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from numbers import Number
 
 import numpy as np
 import pandas as pd
@@ -9,13 +10,9 @@ import pandas as pd
 from lfitx._checks import names_of
 from lfitx._encode.weights import Weights, read_weights
 from lfitx._errors import InputError, LimitError, listing, warn
+from lfitx._learn import screening
 from lfitx._read import MAX_CATEGORIES, check_size
-from lfitx._read.spellings import lookalikes
 from lfitx._schema import cells
-
-_FEWEST_ID_ROWS = 20
-
-_Coded = tuple[cells.Codes, tuple[cells.Value, ...]]
 
 
 @dataclass(frozen=True)
@@ -55,14 +52,15 @@ def prepare(
         frame, weights = frame[present], Weights(weights.units[present], weights.unit)
 
     candidates = [name for name in frame if name not in (*targets, *ignored, *weight_column)]
-    ids, texts = [], {}
+    ids = []
     for name in (*map(str, candidates), *targets):
         series = frame[name]
-        coded = cells.categories(series) if _holds_text(series) else None
-        texts[name] = [value for value in coded[1] if isinstance(value, str)] if coded else []
-        if name not in (*kept, *targets) and _is_id(series, coded):
+        coded = cells.categories(series) if series.dtype.kind == "O" else None
+        screening.check_text(series, coded, kept=name in kept)
+        if name not in (*kept, *targets) and screening.is_id(series, coded):
             ids.append(name)
-            _check_text(name, texts[name], kept=False)
+        elif name not in targets:
+            screening.check_precision(series)
     if ids:
         warn(
             f"Left out {listing(ids)}: nearly every row has its own value, as with an id. "
@@ -71,8 +69,6 @@ def prepare(
     features = tuple(str(name) for name in candidates if name not in ids)
     if not features:
         raise InputError("No column is left to learn from, besides the target.")
-    for name in (*features, *targets):
-        _check_text(name, texts[name], kept=name in kept)
     return Table(frame, weights, features, targets, tuple(ids))
 
 
@@ -90,7 +86,10 @@ def check_outcomes(table: Table) -> None:
                 f"The target {name!r} is missing in {(codes == len(present)).sum():,} rows. "
                 "They are kept, with (missing) as their outcome."
             )
-        copies = [f for f in table.features if _repeats(table.frame[f], target, codes)]
+        first = target.iloc[int(codes.argmin())]
+        if isinstance(present[0], str) and not isinstance(first, str | Number):
+            warn(f"The labels of {name!r} are stored as text, so predict gives {present[0]!r}.")
+        copies = [f for f in table.features if screening.is_copy(table.frame[f], target, codes)]
         if copies:
             warn(
                 f"{listing(copies)} repeats the target {name!r}, so the rules will say little "
@@ -106,63 +105,3 @@ def check_categories(sizes: Collection[tuple[str, int]]) -> None:
                 f"Column {name!r} has {size:,} distinct values, which passes the limit of "
                 f"{MAX_CATEGORIES:,}. Leave it out or group its values."
             )
-
-
-def _holds_text(series: pd.Series) -> bool:
-    return series.dtype.kind == "O" and not isinstance(series.dtype, pd.CategoricalDtype)
-
-
-def _check_text(name: str, texts: list[str], *, kept: bool) -> None:
-    """Catch, in a frame that did not come from ``read_table``, what that would have caught."""
-    strays = cells.non_numbers(texts)
-    if not kept and 0 < 10 * len(strays) <= len(texts) and len(texts) > cells.FEW_VALUES:
-        raise InputError(
-            f"Column {name!r} holds numbers, but also {listing(strays, 3)}. Correct those "
-            "cells, or name the column in keep= (--keep) to use its values as categories."
-        )
-    for group, _ in lookalikes(texts)[:1]:
-        warn(
-            f"Column {name!r} holds {listing(group, 4)}, which count as different values. "
-            "If they are one, give them one spelling."
-        )
-
-
-def _is_id(series: pd.Series, coded: _Coded | None) -> bool:
-    """Tell whether a column is an id. ``coded`` is its categories, if they are at hand."""
-    if len(series) < _FEWEST_ID_ROWS:
-        named = str(series.name).lower().replace(" ", "_").rpartition("_")[2] in ("id", "name")
-        return named and len(series) > 2 and series.is_unique
-    # A head full of repeats settles it cheaply. If 95% of all rows differ, no such head exists.
-    seen = coded or cells.categories(series.iloc[: len(series) // 10 + 100])
-    if _repeat_count(seen) > 0.05 * len(series):
-        return False
-    if not cells.is_numeric(series):
-        filled = int(series.notna().sum())
-        repeats = _repeat_count(coded or cells.categories(series))
-        return filled >= _FEWEST_ID_ROWS and repeats <= 0.05 * filled
-    values = cells.numbers(series)
-    if not (values == np.rint(values)).all() or not series.is_unique:
-        return False
-    # A counter may have gaps, after a split. Measurements this dense would repeat about 20 times.
-    span = values.max() - values.min() + 1
-    return bool(span <= max(len(values), min(len(values) ** 2 / 40, 20 * len(values))))
-
-
-def _repeat_count(coded: _Coded) -> int:
-    codes, values = coded
-    filled = codes < len(values) - (None in values)
-    return int(filled.sum()) - (len(values) - (None in values))
-
-
-def _repeats(feature: pd.Series, target: pd.Series, codes: cells.Codes) -> bool:
-    """Tell whether a feature equals the target, or is the target under other labels."""
-    size = int(codes.max()) + 1
-    if 2 * size > len(codes):  # Nearly unique columns relabel each other by chance.
-        return feature.equals(target)
-    for rows in (slice(0, 200), slice(None)):
-        own, values = cells.categories(feature.iloc[rows])
-        if len(values) != np.count_nonzero(np.bincount(codes[rows])):
-            return False
-        if len(values) != len(np.unique(own.astype(np.int64) * size + codes[rows])):
-            return False
-    return True

@@ -45,12 +45,48 @@ def test_constant_and_empty_columns_take_no_conditions(frame):
 
 
 @pytest.mark.parametrize(
-    "ids", [range(60), range(1000, 1060)[::-1], [f"case {i}" for i in range(60)]]
+    "ids",
+    [
+        range(60),
+        range(1000, 1060)[::-1],
+        range(0, 1500, 25),
+        [None, *range(59)],
+        [7, *range(59)],
+        [f"case {i}" for i in range(60)],
+    ],
 )
 def test_an_id_is_left_out_with_a_note_unless_kept(frame, ids):
     with pytest.warns(LfitxWarning, match="Left out 'ref'"):
         assert lfitx.learn(frame.assign(ref=ids), "y").features == ("a", "n")
     assert "ref" in lfitx.learn(frame.assign(ref=ids), "y", keep="ref").features
+
+
+@pytest.mark.parametrize("name", ["id", "Case ID", "userId"])
+def test_a_column_named_as_an_id_needs_less_evidence(frame, name):
+    sparse = np.arange(60) // 6 * 5 + np.minimum(np.arange(60) % 6, 4)
+    with pytest.warns(LfitxWarning, match=f"Left out '{name}'"):
+        lfitx.learn(frame.assign(**{name: sparse**3}), "y")
+    assert "paid" in lfitx.learn(frame.assign(paid=sparse**3), "y").features
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ([f"{i % 30} %" for i in range(60)], "30 values count as categories"),
+        (["05", *(str(i % 30) for i in range(59))], "31 values count as categories"),
+        (pd.Categorical(["Male", "male", "F"] * 20), "count as different values"),
+    ],
+)
+def test_text_that_would_make_needless_categories_gets_a_warning(frame, cells, message):
+    with pytest.warns(LfitxWarning, match=message):
+        lfitx.learn(frame.assign(a=cells), "y")
+
+
+def test_targets_that_do_not_come_back_as_they_went_in_get_a_warning(frame):
+    with pytest.warns(LfitxWarning, match=r"cut into 4 bins.*\{'y': 'none'\}"):
+        lfitx.learn(frame.assign(y=np.arange(60) % 12), "y")
+    with pytest.warns(LfitxWarning, match="stored as text"):
+        lfitx.learn(frame.assign(y=pd.cut(frame["n"], 2)), "y")
 
 
 def test_a_measurement_is_not_an_id(frame):
@@ -139,6 +175,7 @@ def test_a_numeric_target_reads_as_intervals(frame):
         (lambda f: f.head(0), {}, "no rows"),
         (lambda f: f.assign(y="yes"), {}, "only one class, 'yes'"),
         (lambda f: f.set_axis(["a", "a", "y"], axis=1), {}, "More than one column is named 'a'"),
+        (lambda f: f.assign(n=np.arange(60) % 3 + 2**60), {}, "too large to tell apart"),
         (lambda f: f.assign(n=np.inf), {}, "infinite"),
         (lambda f: f.assign(a=[[1]] * 60), {}, "neither text nor numbers"),
         (lambda f: f.assign(w=-1), {"weight": "w"}, "'w' is negative in 60"),

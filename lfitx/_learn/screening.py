@@ -1,0 +1,102 @@
+"""Spot the columns that would spoil a program in silence: ids, copies and misread text."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from lfitx._errors import InputError, listing, warn
+from lfitx._read.numerals import parse
+from lfitx._read.spellings import lookalikes
+from lfitx._schema import cells
+
+Coded = tuple[cells.Codes, tuple[cells.Value, ...]]
+
+_FEWEST_ID_ROWS = 20
+_ID_NAME = re.compile(r"(?i:(^|[\W_])id)$|[a-z](Id|ID)$")
+
+
+def is_id(series: pd.Series, coded: Coded | None) -> bool:
+    """Tell whether a column is an id. ``coded`` is its categories, if they are at hand."""
+    named = bool(_ID_NAME.search(str(series.name)))
+    if len(series) < _FEWEST_ID_ROWS:
+        named = named or str(series.name).lower().endswith("name")
+        return named and len(series) > 2 and series.is_unique
+    slack = 0.5 if named else 0.05
+    # A head full of repeats settles it cheaply.
+    if _repeats(coded or cells.categories(series.iloc[: len(series) // 10 + 100])) > slack * len(
+        series
+    ):
+        return False
+    if not cells.is_numeric(series):
+        filled = int(series.notna().sum())
+        repeats = _repeats(coded or cells.categories(series))
+        return filled >= _FEWEST_ID_ROWS and repeats <= slack * filled
+    values = cells.numbers(series)
+    values = values[~np.isnan(values)]
+    if len(values) < _FEWEST_ID_ROWS or (values != np.rint(values)).any():
+        return False
+    gaps = np.diff(np.unique(values))
+    repeats = len(values) - len(gaps) - 1
+    if repeats > slack * len(values):
+        return False
+    # A counter takes even steps, unless rows were sampled. Then it is still so dense that a
+    # measurement would have repeated itself about ten times.
+    even = bool((gaps == gaps.min()).mean() >= 0.9)
+    return named or even or (not repeats and gaps.sum() <= len(values) ** 2 / 20)
+
+
+def check_text(series: pd.Series, coded: Coded | None, *, kept: bool) -> None:
+    """Catch, in a frame that did not come from ``read_table``, what that would have caught."""
+    texts = [value for value in coded[1] if isinstance(value, str)] if coded else []
+    declared = kept or isinstance(series.dtype, pd.CategoricalDtype)
+    if len(texts) > cells.FEW_VALUES and not declared and not cells.is_numeric(series):
+        strays = cells.non_numbers(texts)
+        mend = "or name the column in keep= (--keep) to use its values as categories."
+        if 0 < 10 * len(strays) <= len(texts):
+            raise InputError(
+                f"Column {series.name!r} holds numbers, but also {listing(strays, 3)}. "
+                f"Correct those cells, {mend}"
+            )
+        codes = not strays and len(set(map(len, texts))) == 1
+        if not codes and all(parse(text.strip()) for text in texts):
+            warn(
+                f"Column {series.name!r} is text such as {listing(strays[:1] or texts[:1])}, so "
+                f"its {len(texts):,} values count as categories. Convert it to numbers, {mend}"
+            )
+    for group, _ in lookalikes(texts)[:1]:
+        warn(
+            f"Column {series.name!r} holds {listing(group, 4)}, which count as different values. "
+            "If they are one, give them one spelling."
+        )
+
+
+def check_precision(series: pd.Series) -> None:
+    """Refuse whole numbers that differ, but are one number as floats."""
+    if series.dtype.kind in "iu" and (np.abs(cells.numbers(series)) >= 2**53).any():
+        distinct = series.dropna().drop_duplicates()
+        if not distinct.astype(float).is_unique:
+            raise InputError(
+                f"Column {series.name!r} holds whole numbers too large to tell apart as "
+                "measurements. Subtract a constant, or make it text to use them as categories."
+            )
+
+
+def is_copy(feature: pd.Series, target: pd.Series, codes: cells.Codes) -> bool:
+    """Tell whether a feature equals the target, or is the target under other labels."""
+    size = int(codes.max()) + 1
+    if 2 * size > len(codes):  # Nearly unique columns relabel each other by chance.
+        return feature.equals(target)
+    for rows in (slice(0, 200), slice(None)):
+        own, values = cells.categories(feature.iloc[rows])
+        if len(values) != np.count_nonzero(np.bincount(codes[rows])):
+            return False
+        if len(values) != len(np.unique(own.astype(np.int64) * size + codes[rows])):
+            return False
+    return True
+
+
+def _repeats(coded: Coded) -> int:
+    codes, values = coded
+    filled = codes < len(values) - (None in values)
+    return int(filled.sum()) - (len(values) - (None in values))
