@@ -8,9 +8,10 @@ from typing import Any
 from lfitx._checks import names_of
 from lfitx._discretize import fit_schema
 from lfitx._errors import InputError, listing, warn
+from lfitx._learn.screening import check_precision
 from lfitx._learn.table import Table, check_categories, check_outcomes
 from lfitx._model import Model
-from lfitx._schema import UNSEEN, Attribute, Intervals, Schema, cells
+from lfitx._schema import UNSEEN, Attribute, Categories, Intervals, Schema, cells
 
 _log = logging.getLogger(__name__)
 
@@ -45,6 +46,9 @@ def schema_for(
     for target in schema.targets:
         if isinstance(target, Intervals) and target.name not in asked:
             _note_binning(target, table)
+    for attribute in (*schema.features, *schema.targets):
+        for name in () if isinstance(attribute, Categories) else attribute.columns:
+            check_precision(table.frame[name])
     check_categories([(a.name, a.size) for a in (*schema.features, *schema.targets)])
     return schema
 

@@ -59,8 +59,6 @@ def prepare(
         screening.check_text(series, coded, kept=name in kept)
         if name not in (*kept, *targets) and screening.is_id(series, coded):
             ids.append(name)
-        elif name not in targets:
-            screening.check_precision(series)
     if ids:
         warn(
             f"Left out {listing(ids)}: nearly every row has its own value, as with an id. "
