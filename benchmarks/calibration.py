@@ -36,6 +36,7 @@ HARD = (
     "proxy only",
     "either-or of two merits",
     "product of three merits",
+    "either-or of three merits",
 )
 RULE_REDRAWS = 39
 
@@ -59,9 +60,10 @@ def make_table(kind: str, rows: int, penalty: float, seed: int) -> pd.DataFrame:
     elif kind == "either-or of two merits":
         frame["mobility"] = other
         lean, merit = 1.5 * np.sign(x * other), special.expit(np.sign(x * other))
-    elif kind == "product of three merits":
+    elif kind.endswith("of three merits"):
         frame["mobility"], frame["references"] = other, rng.normal(size=rows)
         shape = x * other * frame["references"].to_numpy()
+        shape = shape if kind.startswith("product") else np.sign(shape)
         lean, merit = 1.2 * shape, special.expit(1.5 * shape)
     elif kind == "skewed merit":
         x = np.exp(1.5 * x) * (other > -0.5)

@@ -9,10 +9,11 @@ import pandas as pd
 
 from lfitx._audit.outcome import Favorable, is_score
 from lfitx._audit.settings import Settings
+from lfitx._checks import spare_name
 from lfitx._discretize import fit_schema
 from lfitx._discretize.columns import Training, fit_categories, fit_numbers
 from lfitx._discretize.fitting import TARGET_BINS
-from lfitx._discretize.options import by_column, spare_name
+from lfitx._discretize.options import by_column
 from lfitx._errors import InputError, listing
 from lfitx._learn.fitting import shared_schema
 from lfitx._learn.table import Table, check_categories

@@ -13,8 +13,9 @@ from lfitx._audit.binning import fit_protected
 from lfitx._audit.groups import Groups, protected_groups
 from lfitx._audit.outcome import Favorable, Flags, find_favorable, is_score
 from lfitx._audit.settings import Settings
+from lfitx._checks import names_of
 from lfitx._errors import InputError, listing
-from lfitx._learn.table import Table, check_outcomes, names_of, prepare
+from lfitx._learn.table import Table, check_outcomes, prepare
 from lfitx._model import Model
 from lfitx._schema import Attribute, cells
 from lfitx._schema.cells import Floats, Value
@@ -94,9 +95,9 @@ def open_case(
             f"{'Every' if favored.any() else 'No'} outcome of {target!r} is {favorable}, so no "
             "group can fare worse than another. Choose another favorable= (--favorable)."
         )
-    for role, name in (("baseline", settings.baseline), ("truth", settings.truth)):
-        if name is not None:
-            _check_alike(role, table.frame[name], outcomes, favorable)
+    for role, column in (("baseline", settings.baseline), ("truth", settings.truth)):
+        if column is not None:
+            _check_alike(role, table.frame[column], outcomes, favorable)
     attributes = fit_protected(table, settings)
     groups = protected_groups(attributes, table.frame, settings.reference)
     return Case(table, settings, favorable, favored, known, attributes, groups)

@@ -20,7 +20,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import ThreadpoolController
 
 from lfitx._audit.design import Design
-from lfitx._audit.pairs import Pair, telling_pairs, with_pairs
+from lfitx._audit.interactions import Interaction, find_interactions, with_interactions
 from lfitx._audit.parallel import run_tasks
 from lfitx._schema.cells import Codes, Floats
 
@@ -34,14 +34,14 @@ Rows = NDArray[np.bool_]
 
 
 class Fit(NamedTuple):
-    """A line of chances for each row, and the pairs of columns that the model needed.
+    """A line of chances for each row, and the interactions that the model needed.
 
     ``beyond_additive`` is how far the chances lie from those of a model without interactions.
     """
 
     chances: Floats
     beyond_additive: Floats
-    pairs: list[Pair]
+    interactions: list[Interaction]
 
 
 def cross_fit(
@@ -55,18 +55,21 @@ def cross_fit(
     tasks = [
         (_predict, (design, inputs, classes, held, seed))
         for classes, parts, inputs in zip(
-            targets, folds, (with_pairs(design, pairs) for _, pairs in found), strict=True
+            targets,
+            folds,
+            (with_interactions(design, interactions) for _, interactions in found),
+            strict=True,
         )
         for held in parts
     ]
     results = iter(run_tasks(label, tasks, jobs))
     fits = []
-    for classes, parts, (additive, pairs) in zip(targets, folds, found, strict=True):
+    for classes, parts, (additive, interactions) in zip(targets, folds, found, strict=True):
         logs = np.empty((2, len(classes), int(classes.max()) + 1))
         for held in parts:
             logs[:, held] = next(results)
         chances = _blend(logs, classes)
-        fits.append(Fit(chances, chances - additive, pairs))
+        fits.append(Fit(chances, chances - additive, interactions))
     return fits
 
 
@@ -77,10 +80,10 @@ def _folds(classes: Codes, rng: np.random.Generator) -> list[Rows]:
     return [fold == number for number in range(FOLDS)]
 
 
-def _screen(design: Design, classes: Codes) -> tuple[Floats, list[Pair]]:
+def _screen(design: Design, classes: Codes) -> tuple[Floats, list[Interaction]]:
     with _THREADS.limit(limits=1):
         chances = np.exp(_logistic(design.additive, classes, np.ones(len(classes), dtype=bool)))
-        return chances, telling_pairs(design, np.eye(chances.shape[1])[classes] - chances)
+        return chances, find_interactions(design, np.eye(chances.shape[1])[classes] - chances)
 
 
 def _predict(

@@ -9,11 +9,9 @@ import pandas as pd
 
 from lfitx._audit.outcome import find_favorable
 from lfitx._audit.settings import Settings
-from lfitx._discretize.options import spare_name
+from lfitx._checks import names_of, spare_name
 from lfitx._errors import InputError, listing, warn
-from lfitx._learn.table import names_of
-from lfitx._model.matching import Matcher
-from lfitx._model.model import tally, winners
+from lfitx._model.model import predicted_codes
 from lfitx._program import Program
 from lfitx._schema import Attribute, Intervals, cells
 from lfitx._schema.cells import Value
@@ -44,11 +42,10 @@ class Decider:
             answer = decisions(self.model, rows[[names[name] for name in wanted]])
             # Numbered classes are still classes, however many there are.
             return answer.astype("category") if hasattr(self.model, "classes_") else answer
-        schema = self.model._schema
-        matcher = Matcher(schema, schema.encode(cells.as_frame(rows)))
-        codes = winners(self.model, self.head, tally(self.model, self.head, matcher))
+        states = self.model._schema.encode(cells.as_frame(rows))
+        codes = predicted_codes(self.model, self.head.name, states)
         values = pd.Series(self.outcomes, dtype=object).infer_objects()
-        return values.take(codes[matcher.states.of_row]).set_axis(rows.index)
+        return values.take(codes).set_axis(rows.index)
 
     @property
     def outcomes(self) -> tuple[Value, ...]:

@@ -13,7 +13,7 @@ from lfitx._schema.cells import Codes, Floats
 
 _FEW_NUMBERS = 12
 _TREE_CATEGORIES = 254
-_CROSSED_CATEGORIES = 15
+_CROSSED_SHAPES = 16
 _SLICE_ROWS = 60
 _COARSE_KNOTS = 6
 _ROWS_PER_KNOT = 10
@@ -34,12 +34,12 @@ class Design:
     slices: sparse.csr_array
     conditions: list[Condition]
 
-    def shapes(self, column: int) -> Floats:
+    def shapes(self, column: int, most: int = _CROSSED_SHAPES) -> Floats:
         """Give a coarse basis for one column, whose products can model an interaction."""
         values = self.tree[:, column]
         if self.categorical[column]:
-            return _indicators(np.minimum(values, _CROSSED_CATEGORIES).astype(np.int32)).toarray()
-        return _hats(_filled(values), round(len(values) ** 0.25)).toarray()
+            return _indicators(np.minimum(values, most - 1).astype(np.int32)).toarray()
+        return _hats(_filled(values), min(round(len(values) ** 0.25), most)).toarray()
 
 
 def build_design(frame: pd.DataFrame, names: Sequence[str]) -> Design:

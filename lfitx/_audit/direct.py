@@ -11,9 +11,9 @@ from lfitx._audit.case import Case
 from lfitx._audit.contrast import FEWEST_COMPARABLE, LEAST_OVERLAP, Contrast, redraw
 from lfitx._audit.crossfit import cross_fit
 from lfitx._audit.design import build_design
-from lfitx._audit.pairs import with_pairs
+from lfitx._audit.interactions import with_interactions
 from lfitx._audit.rates import Z_95
-from lfitx._discretize.options import spare_name
+from lfitx._checks import spare_name
 from lfitx._schema import Condition
 from lfitx._schema.cells import Codes, Floats
 
@@ -109,7 +109,10 @@ def _fit(case: Case, name: str, rows: NDArray[np.intp], weighted: bool) -> Trial
     classes, favored = inverse.astype(np.int32), case.favored[rows]
     targets, rng = [classes, favored.astype(np.int32)], case.random(f"folds {name}")
     group, outcome = cross_fit(f"Testing {name}", design, targets, rng, case.settings.n_jobs)
-    design = replace(design, additive=with_pairs(design, sorted({*group.pairs, *outcome.pairs})))
+    design = replace(
+        design,
+        additive=with_interactions(design, sorted({*group.interactions, *outcome.interactions})),
+    )
     contrast = Contrast(design, classes, group, favored, outcome, weights)
     return Trial(rows, groups, classes, design.conditions, group.chances, contrast, weighted)
 

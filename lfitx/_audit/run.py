@@ -13,11 +13,11 @@ from lfitx._audit.inquiry import compare_groups, inquire
 from lfitx._audit.provenance import provenance
 from lfitx._audit.result import Audit, report_json
 from lfitx._audit.settings import Settings, one_column
+from lfitx._checks import names_of
 from lfitx._encode.weights import aligned
 from lfitx._errors import InputError
 from lfitx._learn.exact import learn_exact
 from lfitx._learn.learn import Columns
-from lfitx._learn.table import names_of
 from lfitx._program import Program
 from lfitx._schema import cells
 

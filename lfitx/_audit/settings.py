@@ -1,15 +1,13 @@
 """The options of ``audit``, checked in one place."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from lfitx._discretize.options import check_count, check_seed
+from lfitx._checks import check_count, check_jobs, check_seed, names_of
 from lfitx._errors import InputError
 from lfitx._learn.options import Options
-from lfitx._learn.table import names_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,8 +39,7 @@ class Settings:
         for name, least in (("min_group", 2), ("hide_below", 0), ("redraws", 19)):
             object.__setattr__(self, name, check_count(name, getattr(self, name), least))
         object.__setattr__(self, "random_state", check_seed(self.random_state))
-        if self.n_jobs is not None and (not isinstance(self.n_jobs, Integral) or self.n_jobs == 0):
-            raise InputError(f"n_jobs must be None, 1 or more, or -1, got {self.n_jobs!r}.")
+        check_jobs(self.n_jobs)
         needed = 20 * len(self.protected) - 1
         if self.redraws < needed:
             raise InputError(

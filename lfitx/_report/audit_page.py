@@ -4,8 +4,7 @@ import json
 import warnings
 from itertools import groupby
 
-from lfitx import plots
-from lfitx._report import wording
+from lfitx._report import audit_charts, wording
 from lfitx._report.findings import favors, findings
 from lfitx._report.page import render
 
@@ -30,7 +29,7 @@ def audit_page(report: wording.Report, *, links: bool = True) -> str:
             stated={key: json.dumps(value, ensure_ascii=False) for key, value in settings.items()},
             rules=report["rules"][:MOST_RULES],
             first_rules=FIRST_RULES,
-            plots=plots,
+            plots=audit_charts,
             w=wording,
             favors=favors,
         )

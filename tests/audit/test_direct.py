@@ -6,7 +6,9 @@ from scipy.special import expit
 
 import lfitx
 from lfitx._audit import direct as module
+from lfitx._audit.design import build_design
 from lfitx._audit.direct import holm
+from lfitx._audit.interactions import find_interactions
 
 LINKS = {
     "discrete": lambda x, y: np.round(x),
@@ -45,6 +47,17 @@ def test_a_penalty_of_a_tenth_is_found(link):
     found = direct(frame, weight=weight)
     assert (found["verdict"], found["p_value"]) == ("direct", 1 / 200)
     assert (found["favored"], found["disfavored"]) == (["male"], ["female"])
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"), [([], []), ([0, 2], [(1, 3)]), ([0, 1, 3], [(1, 2, 4)])]
+)
+def test_columns_that_act_only_together_are_found(columns, expected):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(1500, 4)), columns=list("abcd"))
+    hits = rng.random(1500) < expit(frame.iloc[:, columns].prod(axis="columns").to_numpy())
+    errors = np.column_stack([hits.mean() - hits, hits - hits.mean()])
+    assert find_interactions(build_design(frame, list(frame)), errors) == expected
 
 
 def test_the_interval_holds_a_planted_effect():
