@@ -70,3 +70,18 @@ def cli(capfd):
         return SimpleNamespace(code=stop.value.code or 0, out=out, err=err)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A Dask cluster on loopback whose worker is a process of its own."""
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=1,
+        threads_per_worker=2,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    ) as cluster:
+        yield cluster

@@ -149,18 +149,11 @@ def test_workers_do_not_change_the_ranking(wine):
     pd.testing.assert_frame_equal(one, two)
 
 
-def test_a_dask_cluster_gives_the_same_ranking(wine):
-    from distributed import LocalCluster
-
-    search = GroupingSearch(columns=THREE, n_clusters=3)
-    options = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": None}
-    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with (
-        LocalCluster(host="127.0.0.1", scheduler_kwargs=quiet, **options) as cluster,
-        Workers(scheduler=cluster.scheduler_address).running() as jobs,
-    ):
+def test_a_dask_cluster_gives_the_same_ranking(wine, cluster):
+    search, before = GroupingSearch(columns=THREE, n_clusters=3), cluster.scheduler.n_tasks
+    with Workers(scheduler=cluster.scheduler_address).running() as jobs:
         remote = clone(search).set_params(n_jobs=jobs).fit(*wine).results_
-        assert cluster.scheduler.n_tasks >= 5
+    assert cluster.scheduler.n_tasks >= before + 5
     pd.testing.assert_frame_equal(remote, search.fit(*wine).results_)
 
 
