@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lfitx._checks import check_choice, check_count, check_seed, spare_name  # noqa: F401
+from lfitx._checks import check_choice, check_count
 from lfitx._errors import InputError, unknown
 
 METHODS = ("auto", "caim", "hash", "uniform", "quantile", "none")

@@ -1,20 +1,14 @@
 import pickle
 
-from distributed import LocalCluster
-
 import lfitx
 from lfitx._cli.options import Workers
 
 
-def test_a_dask_cluster_gives_the_report_of_a_local_run(hiring, options, report):
-    quiet = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    size = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": None}
-    with (
-        LocalCluster(host="127.0.0.1", scheduler_kwargs=quiet, **size) as cluster,
-        Workers(scheduler=cluster.scheduler_address).running() as jobs,
-    ):
+def test_a_dask_cluster_gives_the_report_of_a_local_run(hiring, options, report, cluster):
+    before = cluster.scheduler.n_tasks
+    with Workers(scheduler=cluster.scheduler_address).running() as jobs:
         remote = lfitx.audit(hiring, "score", **options, n_jobs=jobs)
-        assert cluster.scheduler.n_tasks >= 20
+    assert cluster.scheduler.n_tasks >= before + 20
     assert remote.to_dict() == report
 
 
