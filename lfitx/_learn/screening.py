@@ -34,7 +34,7 @@ def is_id(series: pd.Series, coded: Coded | None) -> bool:
         return filled >= _FEWEST_ID_ROWS and repeats <= slack * filled
     values = cells.numbers(series)
     values = values[~np.isnan(values)]
-    if len(values) < _FEWEST_ID_ROWS or (values != np.rint(values)).any():
+    if len(values) < (1 - slack) * len(series) or (values != np.rint(values)).any():
         return False
     gaps = np.diff(np.unique(values))
     repeats = len(values) - len(gaps) - 1
