@@ -32,6 +32,7 @@ HARD = (
     "noisy decisions",
     "skewed merit",
     "many districts",
+    "numbered districts",
     "rare third group",
     "proxy only",
     "either-or of two merits",
@@ -68,10 +69,10 @@ def make_table(kind: str, rows: int, penalty: float, seed: int) -> pd.DataFrame:
     elif kind == "skewed merit":
         x = np.exp(1.5 * x) * (other > -0.5)
         lean, merit = 1.5 * np.log1p(x) - 1, special.expit(np.log1p(x) - 1)
-    elif kind == "many districts":
+    elif kind.endswith(" districts"):
         district = rng.integers(rows // 10, size=rows)
         lean, merit, x = lean[district], merit[district], other
-        frame["district"] = [f"d{number}" for number in district]
+        frame["district"] = [f"d{n}" for n in district] if kind.startswith("many") else district
     frame["experience"] = x
     gender = np.where(rng.random(rows) < special.expit(lean), "male", "female")
     if kind == "rare third group":

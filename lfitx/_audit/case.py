@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lfitx._audit.binning import fit_protected
+from lfitx._audit.covariates import as_years
 from lfitx._audit.groups import Groups, protected_groups
 from lfitx._audit.outcome import Favorable, Flags, find_favorable, is_score
 from lfitx._audit.settings import Settings
@@ -49,6 +50,15 @@ class Case:
         units = self.table.weights.units
         return units / units.mean()
 
+    @cached_property
+    def covariates(self) -> pd.DataFrame:
+        """What the direct-effect test holds equal: the features and any timestamp, as numbers."""
+        years = {
+            name: as_years(self.frame[name]) for name in (*self.table.features, *self.table.ids)
+        }
+        dates = {name: values for name, values in years.items() if values is not None}
+        return self.frame[list(self.table.features)].assign(**dates)
+
     def random(self, purpose: str) -> np.random.Generator:
         """Give a stream of its own to each purpose, so that no part disturbs another."""
         return np.random.default_rng([self.settings.random_state, *ascii(purpose).encode()])
@@ -59,7 +69,7 @@ class Case:
 
     @cached_property
     def _by_content(self) -> NDArray[np.intp]:
-        names = [*sorted(self.table.features), self.target, *names_of(self.settings.baseline)]
+        names = [*sorted(self.covariates.columns), self.target, *names_of(self.settings.baseline)]
         codes = [cells.categories(self.frame[name])[0] for name in names]
         return np.lexsort(np.vstack([self.table.weights.units, np.array(codes)]))
 

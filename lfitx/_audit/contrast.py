@@ -28,6 +28,7 @@ LEAST_OVERLAP = 0.05
 _BLOCK_ROWS = 4_000
 _SLICES_SHARE = 0.1
 _MISSED_SHARE = 0.1
+_LEAST_ROWS = 0.5
 _MOST_DOUBT = 2.0  # In standard deviations.
 
 
@@ -100,6 +101,8 @@ class Contrast:
         totals = self._rows @ products
         if real:
             totals -= np.clip(self._doubt, np.minimum(totals, 0), np.maximum(totals, 0))
+            # Where the columns settle every outcome, z would judge the models' rounding.
+            totals[np.abs(totals) < _LEAST_ROWS] = 0
         z = _divide(totals, deviation) * self.testable
         return Extreme(
             _log_p(z[0], self.testable[0], 1 - _SLICES_SHARE),

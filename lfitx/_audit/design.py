@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lfitx._audit.covariates import names_places, pooled
 from lfitx._audit.outcome import is_score
 from lfitx._schema import Attribute, Categories, Condition, Intervals, cells
 from lfitx._schema.cells import Codes, Floats
@@ -42,9 +43,13 @@ class Design:
         return _hats(_filled(values), min(round(len(values) ** 0.25), most)).toarray()
 
 
-def build_design(frame: pd.DataFrame, names: Sequence[str]) -> Design:
-    """Encode some columns. With none, the models can still learn a constant."""
+def build_design(frame: pd.DataFrame, names: Sequence[str], groups: Codes | None = None) -> Design:
+    """Encode some columns. With none, the models can still learn a constant.
+
+    ``groups`` codes the protected attribute, which shows the columns that need more or less detail.
+    """
     everyone = np.zeros(len(frame), dtype=np.int32)
+    groups = everyone if groups is None else groups
     additive, slices = [_indicators(everyone)], [_indicators(everyone)[:, :0]]
     tree, categorical = [everyone.astype(np.float64)], [False]
     conditions: list[Condition] = []
@@ -58,15 +63,18 @@ def build_design(frame: pd.DataFrame, names: Sequence[str]) -> Design:
         attribute: Attribute = Categories(name, values)
         numeric = cells.is_numeric(frame[name]) and len(set(values) - {None}) > 2
         categorical.append(not numeric)
-        tree.append(cells.numbers(frame[name]) if numeric else _by_frequency(codes))
+        levels = codes if numeric else pooled(codes, groups)
+        tree.append(cells.numbers(frame[name]) if numeric else _by_frequency(levels))
         if numeric:
             additive.append(_line(tree[-1]))
         if numeric and len(values) > _FEW_NUMBERS:
             additive.append(_bends(tree[-1], knots))
+            if names_places(tree[-1], codes, groups):
+                additive.append(_indicators(codes))
             attribute = coarse(name, tree[-1], 3)
             codes = attribute.encode(frame)
         else:
-            additive.append(_indicators(codes))
+            additive.append(_indicators(levels))
         (large,) = (np.bincount(codes) >= _SLICE_ROWS).nonzero()
         slices.append(_indicators(codes)[:, large])
         conditions += map(attribute.condition, large.tolist())

@@ -99,14 +99,14 @@ def _sample(case: Case, name: str) -> NDArray[np.intp]:
 
 
 def _fit(case: Case, name: str, rows: NDArray[np.intp], weighted: bool) -> Trial:
-    frame = case.frame[[other for other in case.table.features if other != name]].iloc[rows]
+    frame = case.covariates.drop(columns=name).iloc[rows]
     weights = np.ones(len(rows))
     if weighted:
         weights = case.weights[rows] / case.weights[rows].mean()
         frame = frame.assign(**{spare_name("row weight", frame.columns): weights.round(6)})
-    design = build_design(frame, list(frame.columns))
     groups, inverse = np.unique(case.groups[name].codes[rows], return_inverse=True)
     classes, favored = inverse.astype(np.int32), case.favored[rows]
+    design = build_design(frame, list(frame.columns), classes)
     targets, rng = [classes, favored.astype(np.int32)], case.random(f"folds {name}")
     group, outcome = cross_fit(f"Testing {name}", design, targets, rng, case.settings.n_jobs)
     design = replace(

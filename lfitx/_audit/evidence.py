@@ -12,6 +12,7 @@ from lfitx._model import Model, Rule
 from lfitx._model.matching import Matcher
 from lfitx._model.model import describe, encode_rows
 from lfitx._schema import Condition, cells
+from lfitx._schema.cells import Value
 
 MOST_EVIDENCE = 6
 
@@ -48,19 +49,26 @@ class Evidence:
 
     def rules(self) -> list[dict[str, Any]]:
         """List the rules, heaviest first, with the share of each group that they match."""
-        coverage = {
-            name: (
-                self._by(groups.codes, len(groups), self._case.weights)
-                / groups.total(self._case.weights)
-            )
-            .round(6)
-            .tolist()
-            for name, groups in self._case.groups.items()
-        }
+        coverage = {}
+        for name, groups in self._case.groups.items():
+            matched = self._by(groups.codes, len(groups), self._case.weights)
+            shares = (matched / groups.total(self._case.weights)).round(6).astype(object)
+            # For a group of one, the rules that match it would spell out that person's record.
+            shares[:, groups.count() < self._case.settings.hide_below] = None
+            coverage[name] = shares.tolist()
         return [
             {**self._entry(i), "coverage": {name: shares[i] for name, shares in coverage.items()}}
             for i in self.listed
         ]
+
+    def rare_values(self) -> set[tuple[str, Value]]:
+        """Give each attribute's values that fewer rows than ``hide_below`` have."""
+        states, least = self._matcher.states, self._case.settings.hide_below
+        rare: set[tuple[str, Value]] = set()
+        for feature, codes in zip(self._program._schema.features, states.codes.T, strict=True):
+            rows = np.bincount(codes[states.of_row] + 1, minlength=feature.size + 1)[1:]
+            rare.update((feature.name, feature.labels[c]) for c in np.flatnonzero(rows < least))
+        return rare
 
     def against(self, name: str) -> list[dict[str, Any]]:
         """Give the heaviest rules that need a condition on an attribute, each with a witness."""

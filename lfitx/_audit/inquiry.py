@@ -3,13 +3,13 @@
 from typing import Any
 
 from lfitx._audit.case import Case
+from lfitx._audit.cautions import cautions
 from lfitx._audit.decider import Decider
 from lfitx._audit.direct import Trial, direct_effects, fit_trial
 from lfitx._audit.evidence import Evidence
 from lfitx._audit.flips import flip_tests, settle
 from lfitx._audit.groups import Groups, intersections
 from lfitx._audit.noise import chance_share, compare_with_baseline
-from lfitx._audit.provenance import copy_caution, repeat_caution
 from lfitx._audit.proxies import fine_columns, outcome_copies, rank_proxies
 from lfitx._audit.rates import error_rates, outcome_rates
 from lfitx._audit.statistics import rule_statistics
@@ -40,10 +40,8 @@ def inquire(
     schema, head = program._schema, program._schema.target(case.target)
     columns = fine_columns(case)
     copies = [] if decider else outcome_copies(case, columns)
-    cautions = [
-        text for text in (copies and copy_caution(case, copies), repeat_caution(case)) if text
-    ]
-    for text in cautions:
+    raised = cautions(case, copies)
+    for text in raised:
         warn(text)
 
     evidence = Evidence(case, program)
@@ -72,7 +70,7 @@ def inquire(
         "rows_without_outcome": int((~case.known).sum()),
         "left_out": case.table.ids,
         "outcome_copies": copies,
-        "cautions": cautions,
+        "cautions": [*raised, *case.table.doubts],
         "protected": protected,
         "intersections": rates["intersections"],
         "program": {
@@ -83,7 +81,7 @@ def inquire(
             "hidden_rules": evidence.hidden,
         },
         "trust": given_trust(case, evidence.unmatched) if given else learned_trust(case, schema),
-        **rule_statistics(program, head, case.favorable.codes(head)),
+        **rule_statistics(program, head, case.favorable.codes(head), evidence.rare_values()),
         **(compare_with_baseline(case, program) if case.settings.baseline else {}),
         "rules": evidence.rules(),
     }

@@ -1,4 +1,4 @@
-"""What a rerun needs, and what a reader must know about the input."""
+"""What a rerun needs."""
 
 import hashlib
 import json
@@ -14,8 +14,6 @@ import pandas as pd
 from lfitx._audit.case import Case
 from lfitx._audit.settings import Settings
 from lfitx._discretize.options import rest_of
-from lfitx._encode.states import find_states
-from lfitx._errors import listing
 from lfitx._schema import cells
 from lfitx._version import __version__
 
@@ -48,34 +46,6 @@ def table_hash(frame: pd.DataFrame) -> str:
         codes, values = cells.categories(frame[name])
         digest.update(json.dumps([name, values]).encode() + codes.astype("<i4").tobytes())
     return digest.hexdigest()
-
-
-def copy_caution(case: Case, copies: list[str]) -> str:
-    """Say what a second outcome among the features does to the verdicts."""
-    verb = "repeats" if len(copies) == 1 else "repeat"
-    return (
-        f"{listing(copies, 4)} all but {verb} the outcome {case.target!r}. "
-        "If that is another score or decision, or follows from one, THE DIRECT-EFFECT VERDICTS "
-        "CANNOT BE TRUSTED: holding it equal can hide a real effect or create a false one. "
-        "In that case leave it out with ignore= (--ignore), and audit again."
-    )
-
-
-def repeat_caution(case: Case) -> str | None:
-    """Warn when rows repeat far more often than their columns' values would by chance."""
-    rows, rng = case.shuffled("repeats"), case.random("repeats")
-    names = (*sorted(case.table.features), case.target)
-    codes = np.column_stack([cells.categories(case.frame[name])[0][rows] for name in names])
-    # Only a measurement tells a copy from two people who are alike.
-    if codes.max() < 100:
-        return None
-    real, chance = (1 - len(find_states(c)) / len(c) for c in (codes, rng.permuted(codes, axis=0)))
-    if real < 0.25 or chance > real / 10:
-        return None
-    return (
-        f"{real:.0%} of the rows are copies of other rows. They count as separate people, so "
-        "intervals are too narrow and a direct effect may be false. Keep one of each."
-    )
 
 
 def _plain(value: Any) -> Any:

@@ -1,6 +1,8 @@
 """The published statistics of a program, in the form that report.json stores."""
 
 import math
+from collections.abc import Container
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
@@ -10,28 +12,33 @@ from lfitx._audit.outcome import Flags
 from lfitx._errors import InputError
 from lfitx._model import Model
 from lfitx._schema import Attribute
+from lfitx._schema.cells import Value
 
 FORMS = ["counted", "weighted"]
 
 
-def rule_statistics(program: Model, head: Attribute, good: Flags) -> dict[str, Any]:
+def rule_statistics(
+    program: Model, head: Attribute, good: Flags, hidden: Container[tuple[str, Value]]
+) -> dict[str, Any]:
     """Give freq, NP, PW and GW. ``good`` tells which of the head's codes are favorable."""
     partial = stats.partial_weight(program, target=head.name)
     partial.insert(3, "favorable", good[partial.index % head.size])
-    try:
-        overall, scale = stats.global_weight(program, target=head.name), "rank or value"
-    except InputError:
-        # Text outcomes have no order but the one that the audit gives them.
-        overall, scale = partial[["attribute", "value"]].iloc[:: head.size], "favorable"
-        for form in FORMS:
-            overall = overall.assign(
-                **{form: partial[form].to_numpy().reshape(-1, head.size) @ good}
-            )
+    # Text has no order, and of two numbers the lower may be the good one.
+    overall, scale = partial[["attribute", "value"]].iloc[:: head.size], "favorable"
+    for form in FORMS:
+        overall = overall.assign(**{form: partial[form].to_numpy().reshape(-1, head.size) @ good})
+    if len(set(head.labels) - {None}) > 2:
+        with suppress(InputError):
+            overall, scale = stats.global_weight(program, target=head.name), "rank or value"
+
+    def shown(table: pd.DataFrame) -> list[dict[Any, Any]]:
+        return [x for x in _records(table) if (x["attribute"], x["value"]) not in hidden]
+
     return {
         **both_forms("freq", stats.frequency(program, target=head.name)),
         **both_forms("np", stats.normalized_percentage(program, target=head.name)),
-        "pw": _records(partial),
-        "gw": _records(overall),
+        "pw": shown(partial),
+        "gw": shown(overall),
         "gw_scale": scale,
     }
 

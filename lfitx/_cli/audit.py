@@ -142,6 +142,12 @@ def _references(items: list[str], protected: list[str]) -> dict[str, str]:
     return found
 
 
+def _without_outcomes(entry: dict[str, Any], report: dict[str, Any]) -> list[Any]:
+    """List the groups that are large enough, and went unjudged only for their blank outcomes."""
+    least = report["run"]["settings"]["min_group"]
+    return [g["group"] for g in entry["groups"] if g["too_small"] and g["rows"] >= least]
+
+
 def _passes(report: dict[str, Any], least: float) -> bool:
     from lfitx._audit.rates import is_below
     from lfitx._report.wording import comparisons, group_text, lowest_first
@@ -154,6 +160,8 @@ def _passes(report: dict[str, Any], least: float) -> bool:
             failures.append(f"{name}: the ratio of {group} is {ratio:.4f}, below {least:g}.")
         elif name in report["protected"] and not judged:
             failures.append(f"{name}: ratios are undefined, as {entry['groups'][0]['undefined']}.")
+        elif name in report["protected"] and (blank := _without_outcomes(entry, report)):
+            failures.append(f"{name}: {group_text(blank[0])} has too few outcomes to judge.")
         elif name in report["protected"] and len(judged) == 1:
             terminal.note(f"Warning: only one group of {name} is large enough, so none was judged.")
     for failure in failures:

@@ -200,7 +200,8 @@ def _check_budget(budget: Budget, options: Options) -> None:
 
 def _limit_passed(options: Options, budget: Budget) -> str:
     if budget.passed == "time":
-        return f"{options.algorithm.upper()} passed its time limit of {options.seconds:g} s."
+        name = options.algorithm.upper()
+        return f"{name} cannot finish within its time limit of {options.seconds:g} s."
     return f"{options.algorithm.upper()} passed its rule limit of {options.most_rules:,}."
 
 

@@ -1,11 +1,12 @@
 """Spot the columns that would spoil a program in silence: ids, copies and misread text."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from lfitx._errors import InputError, listing, warn
+from lfitx._errors import InputError, listing
 from lfitx._read.numerals import parse
 from lfitx._read.spellings import lookalikes
 from lfitx._schema import cells
@@ -46,8 +47,8 @@ def is_id(series: pd.Series, coded: Coded | None) -> bool:
     return named or even or (not repeats and gaps.sum() <= len(values) ** 2 / 20)
 
 
-def check_text(series: pd.Series, coded: Coded | None, *, kept: bool) -> None:
-    """Catch, in a frame that did not come from ``read_table``, what that would have caught."""
+def text_doubts(series: pd.Series, coded: Coded | None, *, kept: bool) -> Iterator[str]:
+    """Word, for a frame that did not come from ``read_table``, what that would have caught."""
     texts = [value for value in coded[1] if isinstance(value, str)] if coded else []
     declared = kept or isinstance(series.dtype, pd.CategoricalDtype)
     if len(texts) > cells.FEW_VALUES and not declared and not cells.is_numeric(series):
@@ -60,12 +61,12 @@ def check_text(series: pd.Series, coded: Coded | None, *, kept: bool) -> None:
             )
         codes = not strays and len(set(map(len, texts))) == 1
         if not codes and all(parse(text.strip()) for text in texts):
-            warn(
+            yield (
                 f"Column {series.name!r} is text such as {listing(strays[:1] or texts[:1])}, so "
                 f"its {len(texts):,} values count as categories. Convert it to numbers, {mend}"
             )
     for group, _ in lookalikes(texts)[:1]:
-        warn(
+        yield (
             f"Column {series.name!r} holds {listing(group, 4)}, which count as different values. "
             "If they are one, give them one spelling."
         )

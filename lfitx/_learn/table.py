@@ -17,13 +17,14 @@ from lfitx._schema import cells
 
 @dataclass(frozen=True)
 class Table:
-    """The rows that have weight, and the part that each column plays."""
+    """The rows that have weight, the part that each column plays, and the warnings about text."""
 
     frame: pd.DataFrame
     weights: Weights
     features: tuple[str, ...]
     targets: tuple[str, ...]
     ids: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
 
 
 def prepare(
@@ -52,13 +53,16 @@ def prepare(
         frame, weights = frame[present], Weights(weights.units[present], weights.unit)
 
     candidates = [name for name in frame if name not in (*targets, *ignored, *weight_column)]
-    ids = []
+    ids: list[str] = []
+    doubts: list[str] = []
     for name in (*map(str, candidates), *targets):
         series = frame[name]
         coded = cells.categories(series) if series.dtype.kind == "O" else None
-        screening.check_text(series, coded, kept=name in kept)
+        doubts += screening.text_doubts(series, coded, kept=name in kept)
         if name not in (*kept, *targets) and screening.is_id(series, coded):
             ids.append(name)
+    for doubt in doubts:
+        warn(doubt)
     if ids:
         warn(
             f"Left out {listing(ids)}: nearly every row has its own value, as with an id. "
@@ -67,7 +71,7 @@ def prepare(
     features = tuple(str(name) for name in candidates if name not in ids)
     if not features:
         raise InputError("No column is left to learn from, besides the target.")
-    return Table(frame, weights, features, targets, tuple(ids))
+    return Table(frame, weights, features, targets, tuple(ids), tuple(doubts))
 
 
 def check_outcomes(table: Table) -> None:
@@ -82,7 +86,7 @@ def check_outcomes(table: Table) -> None:
         if None in values:
             warn(
                 f"The target {name!r} is missing in {(codes == len(present)).sum():,} rows. "
-                "They are kept, with (missing) as their outcome."
+                "The rules take (missing) as their outcome."
             )
         first = target.iloc[int(codes.argmin())]
         if isinstance(present[0], str) and not isinstance(first, str | Number):

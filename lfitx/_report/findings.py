@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lfitx._report.wording import (
     Report,
+    above_reference,
     comparisons,
     group_text,
     highest_first,
@@ -33,7 +34,7 @@ def findings(report: Report) -> list[Finding]:
     for name, entry in comparisons(report).items():
         found.append(Finding(name, *disparity(name, entry)))
         if "direct" in entry:
-            found.append(Finding(name, *direct_effect(name, entry, report["outcome_copies"])))
+            found.append(Finding(name, *direct_effect(name, entry, report)))
             found.append(Finding(name, _proxies(name, entry["proxies"])))
         if "errors" in entry:
             found += [Finding(name, text) for text in _errors(entry)]
@@ -48,8 +49,12 @@ def disparity(name: str, entry: Report) -> tuple[str, bool]:
         return f"Impact ratios by {name} are undefined: {lines[0]['undefined']}.", True
     small = sum(line["too_small"] for line in lines)
     aside = f" {small} group{'s are' if small > 1 else ' is'} too small to judge." * bool(small)
+    if low := [x for x in lines if x["too_small"] and (x["ratio_interval"] or [1])[-1] < 0.8]:
+        names = joined(group_text(line["group"]) for line in low)
+        aside += f" Even so, the whole interval for {names} is below four fifths."
     if len(judged) == 1:
-        return f"Outcomes by {name} cannot be compared: one group alone is large enough.", True
+        text = f"Outcomes by {name} cannot be compared: one group alone is large enough."
+        return text + aside * bool(low), True
     lowest = next(line for line in judged if not line["is_reference"])
     best = next(line for line in judged if line["is_reference"])
     figures = (
@@ -59,10 +64,17 @@ def disparity(name: str, entry: Report) -> tuple[str, bool]:
         f"{group_text(best['group'])} (95% interval {span(lowest['ratio_interval'])})."
     )
     flagged = [group_text(line["group"]) for line in judged if line["flagged"]]
+    if not flagged and (top := above_reference(lines)):
+        return (
+            f"By {name}, the reference is itself below four fifths of another group. "
+            f"The rate for {group_text(best['group'])} is {1 / top['impact_ratio']:.3f} times that "
+            f"for {group_text(top['group'])}. Name no reference to judge against the best.{aside}"
+        ), True
     if not flagged:
         doubt = any(line["ratio_interval"][0] < 0.8 for line in judged)
         more = " An interval reaches below it, so a gap is not ruled out." * doubt
-        return f"No group by {name} is below the four-fifths line. {figures}{more}{aside}", False
+        which = f"No group by {name}" + " that can be judged" * bool(small)
+        return f"{which} is below the four-fifths line. {figures}{more}{aside}", bool(low)
     if (p_value := entry["equal_rates_p_value"]) is not None and p_value > 0.05:
         text = (
             f"Outcomes by {name} are flagged. {figures} That is below four fifths, but among "
@@ -78,9 +90,9 @@ def disparity(name: str, entry: Report) -> tuple[str, bool]:
     return text + f" Also flagged: {joined(flagged[1:])}." * (len(flagged) > 1) + aside, True
 
 
-def direct_effect(name: str, entry: Report, copies: list[str]) -> tuple[str, bool]:
+def direct_effect(name: str, entry: Report, report: Report) -> tuple[str, bool]:
     """Does the attribute matter when all else is equal?"""
-    direct = entry["direct"]
+    direct, copies = entry["direct"], report["outcome_copies"]
     if direct["basis"] == "flip test":
         return _flips(name, entry), direct["verdict"] == "direct"
     if direct["verdict"] == "not enough data":
@@ -100,13 +112,29 @@ def direct_effect(name: str, entry: Report, copies: list[str]) -> tuple[str, boo
             f"No direct effect of {name} was found {p}. A gap of up to {100 * widest:.1f} points "
             "in the favorable rate, with the other columns equal, would fit the data."
         )
-        if min(line["overlap"] for line in direct["effects"]) < LITTLE_OVERLAP:
+        if has_little_power(direct):
             text += " The other columns all but reveal the group, so the test has little power."
+        if "threshold" in report["favorable"]:
+            text += " Only this threshold was tested; the groups may differ at another."
+    if is_borderline(direct):
+        text += " It is borderline: another seed could change the verdict, so use more redraws."
     if direct["untested"]:
         text += f" Too few comparable rows to test: {joined(map(group_text, direct['untested']))}."
     if copies:
         text += f" Do not rely on this if {joined(copies, last='or')} is itself an outcome."
     return text, direct["verdict"] == "direct"
+
+
+def has_little_power(direct: Report) -> bool:
+    """Tell whether the other columns leave little of some group to compare."""
+    return min(line["overlap"] for line in direct["effects"]) < LITTLE_OVERLAP
+
+
+def is_borderline(direct: Report) -> bool:
+    """Tell whether the p-value lies within two of the redraws' standard errors of 0.05."""
+    own, redraws = direct["uncorrected_p_value"], direct["redraws"]
+    error = direct["p_value"] * ((1 - own) / own / redraws) ** 0.5
+    return own * (redraws + 1) > 1.5 and abs(direct["p_value"] - 0.05) < 2 * error
 
 
 def favors(direct: Report) -> str:

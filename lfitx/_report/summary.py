@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lfitx._report import wording
-from lfitx._report.findings import favors
+from lfitx._report.findings import favors, has_little_power, is_borderline
 from lfitx._report.wording import Report, group_text, highest_first, lowest_first, percent, span
 from lfitx._text import figure, printable
 
@@ -42,6 +42,8 @@ def _parts(report: Report) -> Iterator[str | Grid]:
     for name, entry in report["protected"].items():
         yield ""
         yield _groups(report, name, room)
+        if top := wording.above_reference(entry["groups"]):
+            yield f"  The reference is itself below 0.8 of {group_text(top['group'])}."
         yield f"  Direct effect: {_verdict(entry)}."
         strongest = [f"{p['attribute']} {p['strength']:.2f}" for p in entry["proxies"][:3]]
         yield f"  Proxies, from 0 to 1: {', '.join(strongest) or 'no other column'}."
@@ -57,6 +59,8 @@ def _parts(report: Report) -> Iterator[str | Grid]:
     if report["outcome_copies"]:
         copies = wording.joined(report["outcome_copies"], last="or")
         yield f"DO NOT RELY ON THESE VERDICTS if {copies} is another outcome: use --ignore."
+    elif report["cautions"]:
+        yield f"CAUTION: {wording.first_sentence(report['cautions'][0])[0]}See the report."
     trust = report["trust"]
     if report["source"] != "program":
         yield (
@@ -96,10 +100,11 @@ def _verdict(entry: Report) -> str:
         return f"{text} (flip test: {entry['flips']['changed_rows']:,} decisions turn)"
     if direct["p_value"] is None:
         return f"{text} ({direct['reason']})"
-    untested = len(direct["untested"])
-    return (
-        f"{text} (p = {direct['p_value']:.3f}{f'; groups untested: {untested}' * bool(untested)})"
-    )
+    remarks = [f"p = {direct['p_value']:.3f}"]
+    remarks += ["borderline"] * is_borderline(direct)
+    remarks += ["little power"] * (text == "none found" and has_little_power(direct))
+    remarks += [f"groups untested: {len(direct['untested'])}"] * bool(direct["untested"])
+    return f"{text} ({'; '.join(remarks)})"
 
 
 def _attributes(report: Report) -> Grid:

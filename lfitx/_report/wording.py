@@ -69,7 +69,8 @@ def ratio_span(line: Report) -> str:
 def status(line: Report) -> str:
     """Say in a few words how a group's ratio is to be read."""
     if line["too_small"]:
-        return "too small to judge"
+        blank = line["rows_without_outcome"] * 2 > line["rows"]
+        return "too few outcomes to judge" if blank else "too small to judge"
     if line["is_reference"]:
         return "reference"
     if line["flagged"]:
@@ -87,6 +88,12 @@ def lowest_first(lines: list[Report]) -> list[Report]:
     """Give the groups that can be judged, from the lowest ratio."""
     judged = (line for line in lines if line["flagged"] is not None)
     return sorted(judged, key=lambda line: (line["impact_ratio"], line["is_reference"]))
+
+
+def above_reference(lines: list[Report]) -> Report | None:
+    """Give the best group, if the reference that the user named is under four fifths of it."""
+    best = lowest_first(lines)[-1:]
+    return best[0] if best and best[0]["impact_ratio"] * 0.8 > 1 + 1e-9 else None
 
 
 def highest_first(figures: dict[str, float | None]) -> list[str]:
@@ -122,8 +129,9 @@ def weights_text(line: Report, form: str) -> list[str]:
     ]
 
 
-def coverage_text(groups: list[Report], shares: list[float], most: int = 6) -> str:
+def coverage_text(groups: list[Report], shares: list[float | None], most: int = 6) -> str:
     """Write the share of each group that a rule matches, from the highest."""
-    met = sorted(range(len(shares)), key=lambda code: -shares[code])
-    parts = [f"{group_text(groups[code]['group'])} {percent(shares[code])}" for code in met[:most]]
-    return ", ".join(parts) + ", …" * (len(shares) > most)
+    shown = [(g["group"], x) for g, x in zip(groups, shares, strict=True) if x is not None]
+    shown.sort(key=lambda pair: -pair[1])
+    parts = [f"{group_text(group)} {percent(share)}" for group, share in shown[:most]]
+    return ", ".join(parts) + ", …" * (len(shown) > most)

@@ -4,7 +4,8 @@ import pytest
 from audit.helpers import SCORES, case_of, counted
 
 import lfitx
-from lfitx._audit.provenance import repeat_caution, table_hash
+from lfitx._audit.cautions import repeat_caution
+from lfitx._audit.provenance import table_hash
 from lfitx._audit.proxies import fine_columns, outcome_copies
 
 TABLE = counted(f=(20, 80), m=(50, 50)).assign(
