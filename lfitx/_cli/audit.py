@@ -40,8 +40,9 @@ class Inquiry:
 def run(
     table: options.TablePath,
     *,
-    target: Annotated[
-        str | None, Option(metavar="COL", help="The column of decisions or scores.")
+    targets: Annotated[
+        list[str] | None,
+        Option("--target", metavar="COL", help="The column of decisions or scores."),
     ] = None,
     protected: Annotated[
         list[str], Option(metavar="COL", help="Compare this column's groups. Repeatable.")
@@ -84,6 +85,7 @@ def run(
     """
     from lfitx._audit import audit
 
+    target = options.only("--target", targets)
     if fail_under is not None and not (math.isfinite(fail_under) and 0 <= fail_under <= 1):
         raise InputError(f"--fail-under takes a ratio from 0 to 1, such as 0.8, got {fail_under}.")
     if target is None and program is None:

@@ -85,8 +85,7 @@ def run(
     from lfitx._files import write_files
 
     for flag, columns in {"--target": target, "--protected": protected}.items():
-        if len(set(columns)) > 1:
-            raise InputError(f"A balance search takes one {flag}. Run it once for each column.")
+        options.only(flag, columns)
     options.check_folder(out)
     for source in filter(None, (Path(table), search.checkpoint)):
         if source.resolve() in [(out / name).resolve() for name in _FILES]:

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 TablePath = Annotated[
     str, Argument(metavar="TABLE", help="A CSV, TSV, Excel, Parquet or ARFF file, or - for stdin.")
 ]
-ModelPath = Annotated[Path, Argument(metavar="MODEL", help="A model.json, or its folder.")]
 OutFolder = Annotated[Path, Option(metavar="DIR", help="The folder to write to.")]
 OutFile = Annotated[Path | None, Option(metavar="FILE", help="Write here instead of to stdout.")]
 Weight = Annotated[str | None, Option(metavar="COL", help="The column of row weights.")]
@@ -99,6 +98,13 @@ class Workers:
             raise InputError(f"No Dask scheduler answers at {self.scheduler}: {error}") from None
         with client, joblib.parallel_config(backend="dask"):
             yield self.jobs
+
+
+def only(flag: str, values: list[str] | None) -> str | None:
+    """Read an option that must not repeat. Left alone, the last one would win in silence."""
+    if len(set(values or ())) > 1:
+        raise InputError(f"This command takes one {flag}. Run it once for each column.")
+    return values[0] if values else None
 
 
 def assignments(flag: str, items: list[str] | None) -> dict[str, str]:
