@@ -121,5 +121,9 @@ each_head(States, Goal, Heads, Results) :-
         concurrent(Threads, Goals, [])
     ).
 
-head_goal(Cells, Goal, Head, Result,
-          ( set_prolog_stack(global, min_free(Cells)), call(Goal, Head, Result) )).
+head_goal(Cells, Goal, Head, Result, (prepare_thread(Cells), call(Goal, Head, Result))).
+
+%   A new thread of SWI-Prolog 9.2 starts with a limit of zero on the size of integers.
+prepare_thread(Cells) :-
+    set_prolog_flag(max_integer_size, infinite),
+    set_prolog_stack(global, min_free(Cells)).

@@ -50,6 +50,13 @@ def test_both_engines_give_the_identical_program(seed):
     assert prolog.to_dict() == python.to_dict()
 
 
+@pytest.mark.prolog
+def test_heads_learned_on_prolog_threads_give_the_identical_program():
+    frame = lfitx.datasets.make_hiring(6000).iloc[:, :-2]
+    prolog, python = (lfitx.learn(frame, "blind_score", engine=e) for e in ("prolog", "python"))
+    assert prolog == python
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_row_and_column_order_do_not_matter(seed):
     frame = random_table(seed, numeric=True)
