@@ -47,10 +47,14 @@ def test_the_biased_attribute_leads_aip_and_pw_ties_its_victims_to_low_scores(
     program = learned(case)
     fair = lfitx.learn(frame, "blind_score", ignore=SCORES[1:], discretizer=program)
     assert stats.absolute_increment(program, fair)["weighted"].idxmax() == name
-    pw = stats.partial_weight(program).set_index(["value", "outcome"])["weighted"]
+    pw = (
+        stats.partial_weight(program)
+        .set_index(["attribute", "value", "outcome"])["weighted"]
+        .to_dict()
+    )
     lowest, *_, highest = program._schema.target().labels
-    assert pw[penalized, lowest] > pw[spared, lowest]
-    assert pw[penalized, highest] < pw[spared, highest]
+    assert pw[name, penalized, lowest] > pw[name, spared, lowest]
+    assert pw[name, penalized, highest] < pw[name, spared, highest]
 
 
 def test_the_report_holds_the_public_statistics_of_its_program(hiring, result, report):

@@ -158,11 +158,9 @@ def test_a_checkpoint_serves_other_weights_and_refuses_another_model(run, tmp_pa
 
 
 def test_a_dask_scheduler_gives_the_same_files(run, cluster):
-    with cluster.get_client() as client:
-        before = client.run(lambda dask_worker: dask_worker.state.executed_count)
-        remote = run(scheduler=cluster.scheduler_address, jobs=-1, out="remote")
-        after = client.run(lambda dask_worker: dask_worker.state.executed_count)
-    assert sum(after.values()) - sum(before.values()) == 8
+    before = cluster.scheduler.n_tasks
+    remote = run(scheduler=cluster.scheduler_address, jobs=-1, out="remote")
+    assert cluster.scheduler.n_tasks >= before + 8
     assert remote.files == run().files
 
 

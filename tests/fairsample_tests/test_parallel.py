@@ -33,7 +33,7 @@ def test_searches_in_four_threads_are_isolated_and_restore_the_thread_pools():
 
 
 def test_a_dask_cluster_does_the_fits_and_gives_the_local_result(alone, cluster):
-    with cluster.get_client() as client, joblib.parallel_config(backend="dask"):
+    before = cluster.scheduler.n_tasks
+    with cluster.get_client(), joblib.parallel_config(backend="dask"):
         assert_same_search(fitted(unseeded_forest(), **OPTIONS), alone)
-        executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
-        assert sum(executed.values()) >= 18
+    assert cluster.scheduler.n_tasks >= before + 18
