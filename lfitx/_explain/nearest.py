@@ -10,6 +10,7 @@ from lfitx._reason.rows import InDoubt, Row, as_table, real_row
 from lfitx._reason.search import Clock, Instance, check_fact_count
 from lfitx._reason.space import ColumnVariable, Space
 from lfitx._schema import UNSEEN, Attribute, Categories, Clusters, Intervals, JoinedHash, Schema
+from lfitx._schema.groups import parts_of
 
 _FAR = 1000
 """The distance between two categories, and across all the bins of a column."""
@@ -29,11 +30,7 @@ class Search:
         # Columns go by name, so that their order in the table cannot settle a tie.
         features = sorted(case.program._schema.features, key=lambda feature: feature.name)
         self._program = replace(case.program, _schema=Schema(tuple(features), (target,)))
-        self._parts = [
-            part
-            for feature in features
-            for part in (feature.parts if isinstance(feature, JoinedHash) else [feature])
-        ]
+        self._parts = parts_of(features)
         self._space = Space([self._program, replace(case.program, _schema=self._pins(fixed))])
         self._start = self._starting_state()
         self._facts: list[asp.Fact] = [

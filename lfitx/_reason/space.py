@@ -14,8 +14,9 @@ import pandas as pd
 
 from lfitx._errors import InputError, listing
 from lfitx._model import Model
-from lfitx._schema import UNSEEN, Attribute, Clusters, Intervals, JoinedHash, cells
+from lfitx._schema import UNSEEN, Attribute, Clusters, Intervals, cells
 from lfitx._schema.cells import Value
+from lfitx._schema.groups import parts_of
 
 
 @dataclass(frozen=True)
@@ -99,9 +100,8 @@ class Space:
         self.readings[group] = self.variables.index(variable), codes
 
 
-def _parts(model: Model) -> Iterator[Attribute]:
-    for feature in model._schema.features:
-        yield from feature.parts if isinstance(feature, JoinedHash) else (feature,)
+def _parts(model: Model) -> list[Attribute]:
+    return parts_of(model._schema.features)
 
 
 def _optional_columns(model: Model) -> set[str]:

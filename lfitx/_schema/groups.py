@@ -1,5 +1,6 @@
 """Attributes that biometric hashing makes from several columns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -101,3 +102,10 @@ class JoinedHash(Attribute):
             for part, code in zip(self.parts, state, strict=True)
         )
         return text if condition.op == "=" else f"not ({text})"
+
+
+def parts_of(attributes: Iterable[Attribute]) -> list[Attribute]:
+    """List attributes, with each joined hash replaced by its parts."""
+    return [
+        part for one in attributes for part in (one.parts if isinstance(one, JoinedHash) else [one])
+    ]

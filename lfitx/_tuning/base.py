@@ -17,6 +17,7 @@ from lfitx._encode.weights import aligned, read_weights
 from lfitx._errors import InputError, warn
 from lfitx._schema import UNSEEN, Attribute, Intervals, JoinedHash, Schema, cells
 from lfitx._schema.cells import Codes
+from lfitx._schema.groups import parts_of
 
 
 class Discretizer(TransformerMixin, BaseEstimator, ABC):
@@ -67,11 +68,7 @@ class Discretizer(TransformerMixin, BaseEstimator, ABC):
         self.cuts_ = {part.name: part.cuts for part in self._parts() if isinstance(part, Intervals)}
 
     def _parts(self) -> list[Attribute]:
-        return [
-            part
-            for feature in self._schema.features
-            for part in (feature.parts if isinstance(feature, JoinedHash) else (feature,))
-        ]
+        return parts_of(self._schema.features)
 
     def transform(self, X: Any) -> Codes:
         """Give each attribute's code: a position in ``categories_``, or -1 if it is not there."""

@@ -8,8 +8,9 @@ import pandas as pd
 
 from lfitx._encode.weights import read_weights
 from lfitx._errors import InputError, listing
-from lfitx._schema import Attribute, Intervals, JoinedHash, Schema, cells
+from lfitx._schema import Attribute, Intervals, Schema, cells
 from lfitx._schema.condition import number_text, value_text
+from lfitx._schema.groups import parts_of
 from lfitx._text import printable
 
 if TYPE_CHECKING:
@@ -130,11 +131,7 @@ def _figure(width: float, height: float) -> "Figure":
 
 
 def _intervals(schema: Schema, name: str) -> Intervals:
-    parts = [
-        part
-        for one in (*schema.features, *schema.targets)
-        for part in (one.parts if isinstance(one, JoinedHash) else (one,))
-    ]
+    parts = parts_of((*schema.features, *schema.targets))
     cut = {part.name: part for part in parts if isinstance(part, Intervals)}
     if name not in cut:
         raise InputError(
