@@ -42,7 +42,7 @@ def pytest_runtest_setup(item):
 def pytest_runtest_makereport(item):
     report = yield
     # scikit-learn's own checks skip the array API one unless SciPy is set up for it.
-    excused = hasattr(report, "wasxfail") or "check_array_api_input" in item.name
+    excused = "check_array_api_input" in item.name
     if report.skipped and os.environ.get("LFITX_NO_SKIPS") and not excused:
         report.outcome = "failed"
         report.longrepr = f"LFITX_NO_SKIPS is set, but this test skipped: {report.longrepr[2]}"

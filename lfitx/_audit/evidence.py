@@ -26,7 +26,7 @@ class Evidence:
     def __init__(self, case: Case, program: Model) -> None:
         self._case, self._program = case, program
         self._head = head = program._schema.target(case.target)
-        self._code_of = {head.condition(code): code for code in range(head.size)}
+        self._code_of = head.head_codes()
         self._good = case.favorable.codes(head)
         self._outcomes = head.encode(case.frame)
         self._matcher = Matcher(program._schema, encode_rows(program, case.frame))

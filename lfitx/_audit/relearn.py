@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from lfitx._encode.problem import Body, encode_problem
+from lfitx._encode.problem import encode_problem
 from lfitx._encode.states import find_states
 from lfitx._engines import induction
 from lfitx._schema import Attribute
@@ -47,7 +47,10 @@ def partial_weights(table: Coded, outcomes: Codes) -> list[Floats]:
     bodies = induction.pride(problem, _ENGINE)
     found = induction.coverage(problem, bodies, _ENGINE)
     if table.first_credit:
-        bodies = {code: _heaviest_first(bodies[code], found[code]) for code in bodies}
+        bodies = {
+            code: [body for body, _ in induction.heaviest_first(bodies[code], found[code])]
+            for code in bodies
+        }
         found = induction.coverage(problem, bodies, _ENGINE, first_credit=True)
     tables = [np.zeros((feature.size, len(bodies), 2)) for feature in table.features]
     for code, rules in bodies.items():
@@ -63,9 +66,3 @@ def partial_weights(table: Coded, outcomes: Codes) -> list[Floats]:
 def frequencies(table: Coded, outcomes: Codes) -> Floats:
     """Give freq, with a line for each feature and a column for each form."""
     return np.array([part.sum(axis=(0, 1)) for part in partial_weights(table, outcomes)])
-
-
-def _heaviest_first(bodies: Sequence[Body], found: Sequence[induction.Coverage]) -> list[Body]:
-    """Put bodies in a program's canonical order, which first credit follows."""
-    units = {body: coverage.units for body, coverage in zip(bodies, found, strict=True)}
-    return sorted(bodies, key=lambda body: (-units[body], len(body), body))

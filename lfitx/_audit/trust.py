@@ -1,6 +1,5 @@
 """How far the rules can be trusted: conflicts, held-out accuracy and unmatched rows, by group."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ from lfitx._audit.groups import Groups
 from lfitx._audit.outcome import Flags
 from lfitx._audit.rates import shares
 from lfitx._encode.states import find_states
-from lfitx._encode.weights import Weights
 from lfitx._learn.exact import learn_exact
 from lfitx._model.matching import Matcher
 from lfitx._model.model import tally, winners
@@ -34,9 +32,7 @@ def learned_trust(case: Case, schema: Schema) -> dict[str, Any]:
     held = np.zeros(len(outcomes), dtype=bool)
     held[case.shuffled("held out")[: int(HELD_OUT * len(held))]] = True
 
-    units = case.table.weights.units
-    weights = Weights(units[~held], case.table.weights.unit)
-    training = replace(case.table, frame=case.frame[~held], weights=weights)
+    training = case.table.take(~held)
     unseen = fit_features(training, case.settings, case.attributes, head)
     program = learn_exact(training, unseen, case.settings.learning())
     matcher = Matcher(unseen, unseen.encode(case.frame))

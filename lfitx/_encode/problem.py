@@ -64,12 +64,14 @@ def encode_problem(
     units: NDArray[np.int64],
     *,
     majority: bool = False,
+    size: int | None = None,
 ) -> Problem:
     """Encode the rows' states, their target codes and their integer weights.
 
     A state seen with several values is a positive of each, or under ``majority`` of the heaviest.
+    There is a head for each code below ``size``, or by default up to the highest that occurs.
     """
-    size = int(outcomes.max()) + 1
+    size = int(outcomes.max()) + 1 if size is None else size
     _check_size(len(states), sum(feature.size for feature in features) + 64 * size)
     counts = np.bincount(states.of_row * size + outcomes, minlength=len(states) * size)
     counts = counts.reshape(len(states), size)

@@ -51,6 +51,14 @@ def pride(problem: Problem, engine: str, budget: Budget | None = None) -> Bodies
     }
 
 
+def heaviest_first(
+    bodies: Sequence[Body], found: Sequence[Coverage]
+) -> list[tuple[Body, Coverage]]:
+    """Put one head's bodies in a program's canonical order, which first credit follows."""
+    entries = zip(bodies, found, strict=True)
+    return sorted(entries, key=lambda entry: (-entry[1].units, len(entry[0]), entry[0]))
+
+
 def coverage(
     problem: Problem, bodies: Bodies, engine: str, *, first_credit: bool = False
 ) -> dict[int, list[Coverage]]:

@@ -129,7 +129,7 @@ def why(program: Model, /, row: Any, *, target: str | None = None) -> Explanatio
     """
     attribute = program._schema.target(target)
     case = Case(program, row)
-    code_of = {attribute.condition(code): code for code in range(attribute.size)}
+    code_of = attribute.head_codes()
     votes = [0] * attribute.size
     matching: list[Rule] = []
     missed: list[list[tuple[Rule, tuple[Condition, ...]]]] = [[] for _ in votes]

@@ -1,5 +1,6 @@
 """Write conditions and results in plain words."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 
 from lfitx._schema import Attribute, Condition
@@ -8,11 +9,12 @@ from lfitx._schema.condition import number_text, value_text
 from lfitx._text import printable
 
 
-class Worded:
+class Worded(ABC):
     """A result that shows as its text, in a notebook too."""
 
+    @abstractmethod
     def _lines(self) -> Iterable[str]:
-        raise NotImplementedError
+        """Give the lines of the text."""
 
     def __repr__(self) -> str:
         return "\n".join(map(printable, self._lines()))

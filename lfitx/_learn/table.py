@@ -1,11 +1,12 @@
 """Check a training table, and decide which of its columns are features."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Number
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from lfitx._checks import names_of
 from lfitx._encode.weights import Weights, read_weights
@@ -25,6 +26,11 @@ class Table:
     targets: tuple[str, ...]
     ids: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
+
+    def take(self, rows: NDArray[np.bool_]) -> "Table":
+        """Keep the flagged rows, with their weights."""
+        weights = Weights(self.weights.units[rows], self.weights.unit)
+        return replace(self, frame=self.frame[rows], weights=weights)
 
 
 def prepare(

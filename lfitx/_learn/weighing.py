@@ -9,7 +9,7 @@ import numpy as np
 
 from lfitx._encode.problem import Problem
 from lfitx._encode.weights import Weights
-from lfitx._engines.induction import Bodies, Coverage, coverage
+from lfitx._engines.induction import Bodies, Coverage, coverage, heaviest_first
 from lfitx._model import Kind, Rule, TargetSummary
 from lfitx._model.rule import scaled_votes
 from lfitx._program import Program
@@ -47,11 +47,7 @@ def build_program(
     for target, part in zip(schema.targets, learned, strict=True):
         full = coverage(part.problem, part.bodies, engine)
         ranked = {
-            code: sorted(
-                zip(part.bodies[code], full[code], strict=True),
-                key=lambda entry: (-entry[1].units, len(entry[0]), entry[0]),
-            )
-            for code in sorted(part.bodies)
+            code: heaviest_first(part.bodies[code], full[code]) for code in sorted(part.bodies)
         }
         credited = {code: [found for _, found in rules] for code, rules in ranked.items()}
         if credit == "first":

@@ -152,7 +152,7 @@ def encode_rows(model: Model, frame: pd.DataFrame) -> Codes:
 def tally(model: Model, target: Attribute, matcher: Matcher) -> NDArray[np.int64]:
     """Add up the votes, with a line for each of the matcher's states and a column for each code."""
     votes = np.zeros((target.size, len(matcher.states)), dtype=np.int64)
-    code_of = {target.condition(code): code for code in range(target.size)}
+    code_of = target.head_codes()
     for rule in model.rules:
         if rule.vote and rule.head.attribute == target.name and (cover := matcher.cover(rule)):
             votes[code_of[rule.head], positions(cover)] += rule.vote

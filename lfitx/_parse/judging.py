@@ -7,18 +7,15 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-import numpy as np
-
 from lfitx._encode.bitsets import intersection
 from lfitx._encode.problem import Problem, encode_problem
-from lfitx._encode.states import States, find_states
+from lfitx._encode.states import find_states
 from lfitx._learn.table import Table
 from lfitx._learn.weighing import Learned, build_program
 from lfitx._model import Kind, Rule, TargetSummary
 from lfitx._parse.vocabulary import Clause
 from lfitx._program import Program
 from lfitx._schema import Attribute, Categories, Condition, Intervals, Schema
-from lfitx._schema.cells import Codes
 
 _DETAILS = {"algorithm": "written"}
 _BEST_FIRST: tuple[Kind, ...] = ("exact", "majority", "partial", "approximate")
@@ -40,7 +37,14 @@ def weighed(
     learned, kinds = [], []
     for target in schema.targets:
         outcomes = target.encode(table.frame)
-        problem = _problem(schema, states, outcomes, target.size, table, majority)
+        problem = encode_problem(
+            schema.features,
+            states,
+            outcomes,
+            table.weights.units,
+            majority=majority,
+            size=target.size,
+        )
         problem = replace(problem, masks=_masks(problem, schema, used))
         bodies: dict[int, list[tuple[int, ...]]] = {code: [] for code in range(target.size)}
         for head, body in clauses:
@@ -126,20 +130,6 @@ def _place(schema: Schema, condition: Condition) -> tuple[str, tuple[int, ...], 
     """Order conditions as the learners do: by attribute name, and then by code."""
     codes = schema.attribute(condition.attribute).accepted(condition)
     return condition.attribute, codes, str(condition)
-
-
-def _problem(
-    schema: Schema, states: States, outcomes: Codes, size: int, table: Table, majority: bool
-) -> Problem:
-    """Encode a target with a head for every outcome, even one that no row has.
-
-    The encoder stops at the highest code that occurs, so that one trades places with the last.
-    """
-    swap = np.arange(size, dtype=np.int32)
-    swap[[outcomes.max(), size - 1]] = size - 1, outcomes.max()
-    units = table.weights.units
-    problem = encode_problem(schema.features, states, swap[outcomes], units, majority=majority)
-    return replace(problem, heads=[replace(h, code=int(swap[h.code])) for h in problem.heads])
 
 
 def _masks(problem: Problem, schema: Schema, conditions: Sequence[Condition]) -> list[int]:

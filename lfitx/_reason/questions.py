@@ -157,7 +157,7 @@ def _paired_targets(
 
 def _rules(model: Model, target: Attribute) -> tuple[list[Rule], list[int]]:
     """Give a target's rules, and the code of each one's head."""
-    code_of = {target.condition(code): code for code in range(target.size)}
+    code_of = target.head_codes()
     rules = [rule for rule in model.rules if rule.head.attribute == target.name]
     return rules, [code_of[rule.head] for rule in rules]
 

@@ -46,6 +46,10 @@ class Attribute(ABC):
         """Give the condition that this code alone meets."""
         return Condition(self.name, "=", self.labels[code])
 
+    def head_codes(self) -> dict[Condition, int]:
+        """Give the code of each condition that can be a rule's head."""
+        return {self.condition(code): code for code in range(self.size)}
+
     def accepted(self, condition: Condition) -> tuple[int, ...]:
         """Give the codes that meet a condition. ``!= v`` accepts every other fitted code."""
         code = None if condition.op == "in" else self._code_of.get(condition.value)

@@ -1,13 +1,10 @@
 """Split a table into folds, and score a program on rows that it has not seen."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from lfitx._encode.states import find_states
-from lfitx._encode.weights import Weights
 from lfitx._errors import InputError
 from lfitx._learn.table import Table
 from lfitx._model import Model
@@ -37,12 +34,7 @@ def assign_folds(
 
 def split(table: Table, held_out: NDArray[np.bool_]) -> tuple[Table, Table]:
     """Give the rows to learn from, and the rows to test on."""
-
-    def part(rows: NDArray[np.bool_]) -> Table:
-        weights = Weights(table.weights.units[rows], table.weights.unit)
-        return replace(table, frame=table.frame[rows], weights=weights)
-
-    return part(~held_out), part(held_out)
+    return table.take(~held_out), table.take(held_out)
 
 
 def accuracy(program: Model, table: Table) -> float:
