@@ -1,12 +1,13 @@
 """Find the body of a bias rule, with prolog/bias.pl or with its mirror.
 
 The mirror must give the same body, so change the two together. It adds up each node's rows by
-value, where Prolog intersects bitsets, which makes it quick enough to run for every redraw.
+value, where Prolog intersects bitsets, and it runs many searches of one table side by side. That
+makes it quick enough to run for every redraw.
 """
 
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from itertools import chain
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,9 @@ PRICES = (0, 30, 80)
 MILD_PRICE = 50
 """What is taken off the score of a body whose effect is nearer to zero than the rest's."""
 
-Rows = NDArray[np.intp]
+_MOST_SCORES = 1_000_000  # Of one step of the searches that run side by side.
+
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,9 @@ class Vocabulary:
     is. ``splits`` pairs each attribute's conditions with their opposites, in the same order.
     """
 
-    meets: NDArray[np.bool_]
-    attribute: Rows
-    ordered: NDArray[np.bool_]
+    meets: Flags
+    attribute: NDArray[np.intp]
+    ordered: Flags
     splits: list[list[tuple[int, int | None]]]
 
     @cached_property
@@ -48,9 +51,11 @@ class Vocabulary:
         """The matrix that turns sums by value into sums by condition."""
         return sparse.csr_array(self.meets, dtype=np.float64)
 
-    def matches(self, values: Codes, condition: int, rows: Rows | slice) -> NDArray[np.bool_]:
-        """Flag those of some rows that meet a condition."""
-        return self.meets[condition].take(values[:, self.attribute[condition]][rows])
+    @cached_property
+    def may_follow(self) -> Flags:
+        """A line for each attribute, flagging the conditions that may join one of its own."""
+        others = self.attribute != np.arange(len(self.ordered))[:, None]
+        return others | self.ordered[:, None]
 
 
 @dataclass(frozen=True)
@@ -69,17 +74,19 @@ class BiasTask:
     overall: int = 0
     step: float = 1.0
 
-    def cover(self, body: list[int]) -> NDArray[np.bool_]:
+    def cover(self, body: list[int]) -> Flags:
         """Flag the rows that meet every condition."""
-        flags = [self.vocabulary.matches(self.values, c, slice(None)) for c in body]
-        return np.logical_and.reduce(flags)
+        words = self.vocabulary
+        flags = (words.meets[c].take(self.values[:, words.attribute[c]]) for c in body)
+        return reduce(np.logical_and, flags)
 
     def score(self, body: list[int], among: list[int] | None = None) -> float:
         """Say by how many standard deviations a body stands out: in all rows, or a wider body's."""
-        sums = self.cover(body)[None] @ self.ledger
-        if among is None:
-            return float(_scores(self, self.ledger.sum(axis=0), sums)[0])
-        return float(_scores(self, self.cover(among) @ self.ledger, sums, mild_price=0)[0])
+        totals = self.ledger.sum(axis=0) if among is None else self.cover(among) @ self.ledger
+        sums = (self.cover(body) @ self.ledger)[:, None]
+        scale = _scale(self, totals[1:], sums[1:])
+        mild_price = MILD_PRICE if among is None else 0
+        return float(_scores(self, totals[0], sums[0], scale, mild_price)[0])
 
     def with_excess(self, excess: Floats) -> "BiasTask":
         """Replace the first column of the ledger."""
@@ -89,7 +96,16 @@ class BiasTask:
 class _Node(NamedTuple):
     score: float
     body: list[int]
-    rows: Rows
+    rows: Flags
+
+
+class _Scale(NamedTuple):
+    """What a body's score needs beside its excess. ``deviation`` is infinite if it is too light."""
+
+    share: Floats
+    deviation: Floats
+    weight: Floats
+    rest: Floats
 
 
 def price(body: list[int]) -> float:
@@ -100,7 +116,7 @@ def price(body: list[int]) -> float:
 def bias_body(task: BiasTask, engine: str) -> list[int]:
     """Give the conditions under which the effect stands out most, or none if none are allowed."""
     if engine != "prolog":
-        return mirror(task)[1]
+        return mirror(task, task.ledger[None, :, 0])[0][1]
     words, (excess, *others) = task.vocabulary, task.ledger.T.astype(np.int64)
     attributes = [
         Splits(bool(ordered), [(yes, no, bitset(task.cover([yes]))) for yes, no in splits]).term()
@@ -113,72 +129,127 @@ def bias_body(task: BiasTask, engine: str) -> list[int]:
     return swipl.call("bias", "bias_rule", attributes, ledger, Term("limits", *limits))
 
 
-def mirror(task: BiasTask) -> tuple[float, list[int]]:
-    """Give the best body's score, less the price of its conditions, and the body."""
-    words, (count, width) = task.vocabulary, task.values.shape
-    totals = task.ledger.sum(axis=0)
-    ones, starts = np.ones(count * width), np.arange(0, count * width + 1, width, dtype=np.int32)
+def mirror(task: BiasTask, excesses: Floats) -> list[tuple[float, list[int]]]:
+    """Search with each line of ``excesses`` in place of the ledger's first column.
 
-    @cache  # The two sides of a split share the sums of the smaller one.
-    def added(packed: bytes) -> Floats:
-        rows = np.frombuffer(packed, np.intp)
-        size, values = len(rows), task.values.take(rows, axis=0).ravel()
-        shape = words.meets.shape[1], size
-        holds = sparse.csc_array((ones[: size * width], values, starts[: size + 1]), shape)
-        return words.adder @ (holds @ task.ledger.take(rows, axis=0))
-
-    def sums(rows: Rows) -> Floats:
-        if 2 * len(rows) <= count:
-            return added(rows.tobytes())
-        return whole - added(np.delete(empty.rows, rows).tobytes())
-
-    def extensions(beam: list[_Node]) -> Floats:
-        scores = _scores(task, totals, np.array([sums(node.rows) for node in beam]))
-        for node, line in zip(beam, scores, strict=True):
-            line[line <= node.score + PRICES[len(node.body)] / 100] = 0
-            for used in words.attribute[node.body]:
-                if not words.ordered[used]:
-                    line[words.attribute == used] = 0
-        return scores
-
-    empty, best = _Node(0.0, [], np.arange(count)), (0.0, list[int]())
-    whole = added(empty.rows.tobytes())
-    first = extensions([empty])
-    pairs = (_next_beam(task, [empty], first * (words.attribute == x), 2) for x in range(width))
-    beam = sorted(chain.from_iterable(pairs), key=lambda node: -node.score)[:OPENINGS]
-    while beam:
-        if (net := beam[0].score - price(beam[0].body)) > 0 and net >= best[0]:
-            best = net, beam[0].body
-        if not (left := len(PRICES) - len(beam[0].body)):
-            break
-        beam = _next_beam(task, beam, extensions(beam), WIDTH if left > 1 else 1)
-    return best
+    Give each search's best score, less the price of its conditions, and the body that has it.
+    """
+    most = max(_MOST_SCORES // (OPENINGS * len(task.vocabulary.meets)), 1)
+    starts = range(0, len(excesses), most)
+    return [best for start in starts for best in _Searches(task, excesses[start:][:most]).run()]
 
 
-def _next_beam(task: BiasTask, beam: list[_Node], scores: Floats, room: int) -> list[_Node]:
-    found: list[_Node] = []
-    (offered,) = scores.ravel().nonzero()
-    for place in offered[np.argsort(-scores.flat[offered], kind="stable")].tolist():
-        parent, condition = beam[place // scores.shape[1]], place % scores.shape[1]
-        rows = parent.rows[task.vocabulary.matches(task.values, condition, parent.rows)]
-        score = float(scores.flat[place])
-        again = any(x.score == score and np.array_equal(x.rows, rows) for x in found)
-        if len(rows) >= task.fewest_rows and not again:
-            found.append(_Node(score, [*parent.body, condition], rows))
-            if len(found) == room:
+@dataclass
+class _Searches:
+    """Beam searches that differ in the excess alone, and share the work on the same rows."""
+
+    task: BiasTask
+    excesses: Floats
+    covers: dict[int, Flags] = field(default_factory=dict)
+
+    def run(self) -> list[tuple[float, list[int]]]:
+        everyone = _Node(0.0, [], np.ones(len(self.task.ledger), dtype=bool))
+        beams, best = [[everyone] for _ in self.excesses], [(0.0, list[int]())] * len(self.excesses)
+        for room in (OPENINGS, *[WIDTH] * (len(PRICES) - 2), 1):
+            if not any(beams):
                 break
-    return found
+            found = self._extensions(beams)
+            beams = [self._next_beam(*each, room) for each in zip(beams, found, strict=True)]
+            for search, beam in enumerate(beams):
+                net = beam[0].score - price(beam[0].body) if beam else 0.0
+                if net > 0 and net >= best[search][0]:
+                    best[search] = net, beam[0].body
+        return best
+
+    def _extensions(self, beams: list[list[_Node]]) -> list[Floats]:
+        """Give each beam a line for each node, with the score that each condition would give it."""
+        task, nodes = self.task, [node for beam in beams for node in beam]
+        searches = np.repeat(np.arange(len(beams)), [*map(len, beams)])
+        excess, others, lines = self._sums(nodes, searches)
+        scale = _Scale(*(x[lines] for x in _scale(task, task.ledger[:, 1:].sum(axis=0), others)))
+        scores = _scores(task, self.excesses.sum(axis=1)[searches, None], excess, scale)
+        scores *= scores > np.array([[x.score + PRICES[len(x.body)] / 100] for x in nodes])
+        for conditions in zip(*(node.body for node in nodes), strict=True):
+            scores *= task.vocabulary.may_follow[task.vocabulary.attribute[list(conditions)]]
+        return np.split(scores, np.cumsum([*map(len, beams)])[:-1])
+
+    def _sums(self, nodes: list[_Node], searches: NDArray[np.intp]) -> tuple[Floats, Floats, Codes]:
+        """Add up each node's rows under each condition.
+
+        Give the excess by node, the rest of the ledger by distinct body, and each node's body.
+        """
+        users: dict[tuple[int, ...], list[int]] = defaultdict(list)
+        for place, node in enumerate(nodes):
+            users[tuple(node.body)].append(place)
+        whole, adder = self._whole, self.task.vocabulary.adder
+        excess, lines = np.empty((len(nodes), whole.shape[1])), np.empty(len(nodes), dtype=np.int32)
+        others = np.empty((3, len(users), whole.shape[1]))
+        for line, places in enumerate(users.values()):
+            rows, own = nodes[places[0]].rows, searches[places]
+            if 2 * np.count_nonzero(rows) <= len(rows):
+                sums = self._by_value(rows, own)
+            else:
+                sums = whole[[0, 1, 2, *own + 3]] - self._by_value(~rows, own)
+            others[:, line], excess[places], lines[places] = sums[:3], sums[3:], line
+        return excess @ adder.T, np.array([sums @ adder.T for sums in others]), lines
+
+    @cached_property
+    def _whole(self) -> Floats:
+        everyone = np.ones(len(self.task.ledger), dtype=bool)
+        return self._by_value(everyone, np.arange(len(self.excesses)))
+
+    @cached_property
+    def _figures(self) -> Floats:
+        return np.column_stack([self.task.ledger[:, 1:], self.excesses.T])
+
+    def _by_value(self, flags: Flags, searches: NDArray[np.intp]) -> Floats:
+        """Add up the rest of the ledger, and then some searches' excess, over some rows."""
+        (rows,), width = flags.nonzero(), self.task.values.shape[1]
+        values = self.task.values.take(rows, axis=0).ravel()
+        starts = np.arange(0, len(values) + 1, width, dtype=np.int32)
+        shape = self.task.vocabulary.meets.shape[1], len(rows)
+        holds = sparse.csc_array((np.ones(len(values)), values, starts), shape)
+        figures = self._figures
+        places = rows[:, None] * figures.shape[1] + np.array([0, 1, 2, *searches + 3])
+        return (holds @ figures.take(places)).T
+
+    def _next_beam(self, beam: list[_Node], scores: Floats, room: int) -> list[_Node]:
+        """Take the best extensions, and of the first conditions at most two for each attribute."""
+        found: list[_Node] = []
+        attribute, flat = self.task.vocabulary.attribute, scores.ravel()
+        while beam and len(found) < room and (score := flat.item(place := flat.argmax())) > 0:
+            flat[place] = 0
+            line, condition = divmod(int(place), scores.shape[1])
+            if condition not in self.covers:
+                self.covers[condition] = self.task.cover([condition])
+            parent, rows, rivals = beam[line], self.covers[condition], found
+            if parent.body:
+                rows = rows & parent.rows
+            else:
+                rivals = [x for x in found if attribute[x.body[0]] == attribute[condition]]
+            again = any(score > x.score - 1e-9 and np.array_equal(x.rows, rows) for x in rivals)
+            if np.count_nonzero(rows) >= self.task.fewest_rows and not again:
+                if rivals and not parent.body:
+                    flat[attribute == attribute[condition]] = 0
+                found.append(_Node(score, [*parent.body, condition], rows))
+        return found
 
 
-def _scores(task: BiasTask, totals: Floats, sums: Floats, mild_price: int = MILD_PRICE) -> Floats:
-    (excess, spread, nominal, weight), rest = sums.T, (totals - sums).T
-    share = weight / totals[3]
-    inside, outside = np.maximum(spread, nominal), np.maximum(rest[1], rest[2])
+def _scale(task: BiasTask, totals: Floats, sums: Floats) -> _Scale:
+    spread, nominal, weight = sums
+    share, rest = weight / totals[2], totals[2] - weight
+    inside = np.maximum(spread, nominal)
+    outside = np.maximum(totals[0] - spread, totals[1] - nominal)
     variance = (1 - share) * (1 - share) * inside + share * share * outside + 1
-    net = excess - share * totals[0]
-    mild = (
-        np.abs(share * task.overall + net) * rest[3]
-        < np.abs((1 - share) * task.overall - net) * weight
-    )
-    scores = np.maximum(np.abs(net) / np.sqrt(variance) - mild * (mild_price / 100), 0)
-    return (scores * (np.minimum(weight, rest[3]) >= task.least_weight)).T
+    allowed = np.minimum(weight, rest) >= task.least_weight
+    return _Scale(share, np.where(allowed, np.sqrt(variance), np.inf), weight, rest)
+
+
+def _scores(
+    task: BiasTask, total: Floats, excess: Floats, scale: _Scale, mild_price: int = MILD_PRICE
+) -> Floats:
+    share, deviation, weight, rest = scale
+    net = excess - share * total
+    inside, outside = share * task.overall + net, (1 - share) * task.overall - net
+    mild = np.abs(inside) * rest < np.abs(outside) * weight
+    return np.maximum(np.abs(net) / deviation - mild * (mild_price / 100), 0)

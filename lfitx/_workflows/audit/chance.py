@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lfitx._core.cells import Codes
 from lfitx._core.parallel import run_tasks
@@ -12,8 +13,8 @@ from lfitx._engines.bias import PRICES, BiasTask, mirror
 from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.shares import LEVEL
 
-_BATCH = 10
-_FIRST_BATCHES = 2
+_FIRST_BATCH = 24  # Enough to dismiss most scores.
+_BATCH = 60
 
 
 class ChanceScores:
@@ -54,16 +55,19 @@ class ChanceScores:
 
     def _draw_more(self) -> int:
         done = len(self._scores)
-        seeds = self._seeds[done : done + max(_FIRST_BATCHES * _BATCH, done // 40 * 20)]
-        batches = [seeds[start : start + _BATCH] for start in range(0, len(seeds), _BATCH)]
-        for scores in run_tasks(None, [(_redraw, (self._tasks, x)) for x in batches], self._jobs):
-            self._scores += scores
+        seeds = self._seeds[done:][: _BATCH if done else _FIRST_BATCH]
+        rngs = [*map(np.random.default_rng, seeds)]
+        tasks = [
+            (_redrawn, (task, np.array([_flips(people, rng) for rng in rngs])))
+            for task, people in self._tasks
+        ]
+        self._scores += np.max(run_tasks(None, tasks, self._jobs), axis=0).tolist()
         return len(seeds)
 
 
-def _redraw(tasks: Sequence[tuple[BiasTask, Codes]], seeds: list[int]) -> list[float]:
-    def best(task: BiasTask, people: Codes, rng: np.random.Generator) -> float:
-        signs = 2 * rng.integers(2, size=people.max() + 1) - 1
-        return mirror(task.with_excess(task.ledger[:, 0] * signs[people]))[0]
+def _flips(people: Codes, rng: np.random.Generator) -> NDArray[np.int8]:
+    return (2 * rng.integers(2, size=people.max() + 1).astype(np.int8) - 1)[people]
 
-    return [max(best(*each, rng) for each in tasks) for rng in map(np.random.default_rng, seeds)]
+
+def _redrawn(task: BiasTask, signs: NDArray[np.int8]) -> list[float]:
+    return [score for score, _ in mirror(task, signs * task.ledger[:, 0])]

@@ -67,7 +67,19 @@ def test_a_beam_with_room_for_all_finds_what_brute_force_does(seed, monkeypatch)
         for first, second in combinations(tests, 2)
         if first.attribute != second.attribute or first.attribute in "ab"
     ]
-    assert mirror(task)[0] == pytest.approx(max(map(net, [*zip(tests), *allowed])))
+    ((score, _),) = mirror(task, excess[None])
+    assert score == pytest.approx(max(map(net, [*zip(tests), *allowed])))
+
+
+@pytest.mark.parametrize("most_scores", [1, 10**6])
+def test_searches_side_by_side_each_find_what_prolog_finds_alone(most_scores, monkeypatch):
+    monkeypatch.setattr(bias, "_MOST_SCORES", most_scores)
+    *_, task = random_task(1)
+    excesses = np.random.default_rng(0).choice([-1, 1], (12, 300)) * task.ledger[:, 0]
+    excesses[5] = 0  # This search ends at once, and the others go on.
+    alone = [bias_body(task.with_excess(excess), "prolog") for excess in excesses]
+    assert [body for _, body in mirror(task, excesses)] == alone
+    assert len({*map(tuple, alone)}) > 8
 
 
 @pytest.mark.parametrize("engine", ["prolog", "python"])
