@@ -12,6 +12,7 @@ from lfitx._core.cells import Floats
 
 _BLOCK_ROWS = 20_000
 _MOST_DENSE = 3_000
+_FULL_SHARE = 0.08
 
 
 class LeastSquares:
@@ -54,12 +55,22 @@ class LeastSquares:
 
 
 def _gram(basis: sparse.csr_array, weights: Floats) -> sparse.csr_array:
-    gram = sparse.csr_array((basis.shape[1],) * 2)
+    """A few columns hold most of the entries, and are multiplied much faster as a dense block."""
+    first = basis[:_BLOCK_ROWS]
+    full = np.bincount(first.indices, minlength=basis.shape[1]) > _FULL_SHARE * first.shape[0]
+    (dense,), (thin,) = full.nonzero(), (~full).nonzero()
+    inner, cross = np.zeros((len(dense),) * 2), np.zeros((len(thin), len(dense)))
+    outer = sparse.csr_array((len(thin),) * 2)
     for start in range(0, len(weights), _BLOCK_ROWS):  # A product copies its factors.
         block = basis[start : start + _BLOCK_ROWS]
         block.data *= np.repeat(weights[start : start + _BLOCK_ROWS] ** 0.5, np.diff(block.indptr))
-        gram = gram + block.T.tocsr() @ block
-    return gram
+        left, right = block[:, dense].toarray(), block[:, thin]
+        inner += left.T @ left
+        cross += right.T @ left
+        outer = outer + right.T.tocsr() @ right
+    order = np.argsort(np.concatenate([dense, thin]))
+    corners = [[sparse.csr_array(x) for x in line] for line in ((inner, cross.T), (cross, outer))]
+    return sparse.block_array(corners, format="csr")[order][:, order]
 
 
 def _solver(gram: sparse.csr_array) -> Callable[[Floats], Floats]:
