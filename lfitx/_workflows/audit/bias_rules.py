@@ -145,10 +145,12 @@ def _accept(hunt: _Hunt, p_value: float, reach: float) -> None:
 
 def _narrowest(hunt: _Hunt, condition: int) -> int:
     """Of the conditions that pick the same open rows, give the one that takes in fewest others."""
-    owners, rows = hunt.task.vocabulary.attribute, hunt.task.cover([condition])[hunt.open]
-    covers = {c: hunt.task.cover([c]) for c in np.flatnonzero(owners == owners[condition]).tolist()}
-    alike = [c for c, cover in covers.items() if np.array_equal(cover[hunt.open], rows)]
-    return min([condition, *alike], key=lambda c: covers[c].sum())
+    owners, meets = hunt.task.vocabulary.attribute, hunt.task.vocabulary.meets
+    values = hunt.task.values[:, owners[condition]]
+    differs = (meets != meets[condition])[:, np.unique(values[hunt.open])].any(axis=1)
+    alike: list[int] = np.flatnonzero((owners == owners[condition]) & ~differs).tolist()
+    rows = meets @ np.bincount(values, minlength=meets.shape[1])
+    return min([condition, *alike], key=rows.item)
 
 
 def _reach(score: float, threshold: float) -> float:

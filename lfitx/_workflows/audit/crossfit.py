@@ -5,8 +5,7 @@ only in steps. Boosted trees find what it lacks. The two are blended by their he
 also calibrates the result.
 """
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,13 +50,14 @@ class Fit(NamedTuple):
 
 def cross_fit(
     label: str,
-    design: Design,
+    inputs: Inputs,
     targets: Sequence[Target],
     people: Codes | None,
     seed: int,
     jobs: int | None,
 ) -> list[Fit]:
     """Model each of some targets by itself. The rows must be in random order."""
+    design = inputs.design
     lone = firsts(people, len(design.tree))
     most = min(max(len(lone) // 2, _FEWEST_SCREENED), MOST_TRAINING_ROWS)
     samples = [lone[thinned(_strata(target)[lone], most)] for target in targets]
@@ -71,9 +71,8 @@ def cross_fit(
     # Each model's errors lean towards its held-out rows. With shared folds, the two leans cancel.
     strata = np.ravel_multi_index([*map(_strata, targets)], [max(_size(x), 1) for x in targets])
     folds, fits = assign_folds(strata.astype(np.int32), count, seed, people), []
-    inputs = Inputs(design)
     for target, rows, (plain, found) in zip(targets, samples, screened, strict=True):
-        expected = _held_out(label, design, partial(inputs.of, found), target, folds, seed, jobs)
+        expected = _held_out(label, inputs, found, target, folds, seed, jobs)
         additive = design.additive @ plain
         if _size(target):  # Undo the thinning of the commoner classes.
             kept = np.bincount(target[rows], minlength=_size(target)) + 0.5
@@ -104,24 +103,24 @@ def _screen(design: Design, target: Any, size: int) -> tuple[Floats, list[Intera
 
 def _held_out(
     label: str,
-    design: Design,
-    inputs: Callable[[NDArray[np.intp]], sparse.csr_array],
+    inputs: Inputs,
+    found: list[Interaction],
     target: Any,
     folds: NDArray[np.intp],
     seed: int,
     jobs: int | None,
 ) -> Floats:
-    size, tasks = _size(target), []
+    design, size, tasks = inputs.design, _size(target), []
     for fold in range(folds.max() + 1):
         (rows,) = (folds != fold).nonzero()
         rows = rows[thinned(_strata(target)[rows], MOST_TRAINING_ROWS)]
-        data = (inputs(rows), design.tree[rows], design.categorical, target[rows])
+        data = (inputs.of(found, rows), design.tree[rows], design.categorical, target[rows])
         tasks.append((_models, (*data, size, seed)))
     both = np.zeros((2, len(target), max(size, 1)))
     for fold, (coefficients, trees) in enumerate(run_tasks(label, tasks, jobs)):
         (rows,) = (folds == fold).nonzero()
         for held in np.array_split(rows, len(rows) // _PREDICTED_ROWS + 1):
-            both[0, held] = inputs(held) @ coefficients
+            both[0, held] = inputs.times(found, held, coefficients)
             # Threads share out the rows here, and so change no sum.
             with THREADS.limit(limits=min(effective_n_jobs(jobs), cpu_count()), user_api="openmp"):
                 if not size:

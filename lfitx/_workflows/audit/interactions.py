@@ -1,9 +1,8 @@
 """Find the pairs and triples of columns that act together, which an additive model misses."""
 
-from collections.abc import Callable
-from functools import cache, partial, reduce
+from collections.abc import Iterator
+from functools import cache, reduce
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import chdtrc
 
-from lfitx._core.cells import Floats
-from lfitx._workflows.audit.design import Design
+from lfitx._core.cells import Codes, Floats
+from lfitx._workflows.audit.design import Design, one_column
 
 Interaction = tuple[int, ...]
 
@@ -57,30 +56,43 @@ class Inputs:
     """
 
     def __init__(self, design: Design) -> None:
-        self._design, self._shapes = design, cache(partial(_by_value, design, design.shapes))
-        self._line = cache(partial(_by_value, design, lambda column: _factors(design, column, 1)))
+        # A column's matrices keep one line for each distinct value, and rows are looked up there.
+        values = cache(lambda column: _distinct(design.tree[:, column]))
+        self.design, self._values = design, values
+        self._shapes = cache(lambda column, *most: design.shapes(column, *most)[values(column)[1]])
+        self._line = cache(lambda column: _factors(design, column, 1)[values(column)[1]])
 
     def of(self, interactions: list[Interaction], rows: NDArray[np.intp]) -> sparse.csr_array:
         """Give the inputs of some rows."""
-        blocks = [self._design.additive[rows]]
+        return sparse.hstack([*self._blocks(interactions, rows)], format="csr")
+
+    def times(
+        self, interactions: list[Interaction], rows: NDArray[np.intp], coefficients: Floats
+    ) -> Floats:
+        """Multiply the inputs of some rows by coefficients, without joining them first."""
+        total, start = np.zeros((len(rows), coefficients.shape[1])), 0
+        for block in self._blocks(interactions, rows):
+            total += block @ coefficients[start : start + block.shape[1]]
+            start += block.shape[1]
+        return total
+
+    def _blocks(
+        self, interactions: list[Interaction], rows: NDArray[np.intp]
+    ) -> Iterator[sparse.csr_array]:
+        yield self.design.additive[rows]
         for columns in interactions:
             most = () if len(columns) == 2 else (_TRIPLE_SHAPES,)
-            blocks += [
-                sparse.csr_array(reduce(np.multiply, (self._line(c)(rows) for c in columns))),
-                reduce(_crossed, (self._shapes(c, *most)(rows) for c in columns)),
-            ]
-        return sparse.hstack(blocks, format="csr")
+            codes = {column: self._values(column)[0][rows] for column in columns}
+            yield one_column(reduce(np.multiply, (self._line(c)[codes[c], 0] for c in columns)))
+            yield reduce(_crossed, (self._shapes(c, *most)[codes[c]] for c in columns))
 
 
-def _by_value(
-    design: Design, make: Callable[..., Any], column: int, *options: int
-) -> Callable[[NDArray[np.intp]], Any]:
-    """Keep one line of a column's matrix for each distinct value, and look rows up in those."""
-    codes = pd.factorize(design.tree[:, column], use_na_sentinel=False)[0].astype(np.int32)
+def _distinct(cells: Floats) -> tuple[Codes, NDArray[np.intp]]:
+    """Number a column's values, and give a row that has each."""
+    codes = pd.factorize(cells, use_na_sentinel=False)[0].astype(np.int32)
     examples = np.empty(codes.max() + 1, dtype=np.intp)
     examples[codes] = np.arange(len(codes))
-    lines = make(column, *options)[examples]
-    return lambda rows: lines[codes[rows]]
+    return codes, examples
 
 
 def _crossed(left: sparse.csr_array, right: sparse.csr_array) -> sparse.csr_array:

@@ -164,18 +164,18 @@ def _copies(
     by_chance = np.unique(chance, return_counts=True)[1]
     copied_by_chance = 1 - len(by_chance) / len(keys)
     alone_by_chance = np.count_nonzero(by_chance == 1) / len(keys)
-    order = np.lexsort((outcome, keys))
-    changes = np.count_nonzero(np.diff(outcome[order])[np.diff(keys[order]) == 0])
+    pairs = np.sort(keys + outcome.astype(np.uint64))  # Keys are random, so no two are that near.
+    changes = np.count_nonzero(np.diff(pairs)) + 1 - len(sizes)
     agreeing = 1 - min(changes / np.count_nonzero(sizes > 1), 1)
     times = int(np.gcd.reduce(sizes))
     too_many = measured and copied_by_chance <= copied / 10
     people = np.empty(len(keys), dtype=np.int32)
     alike = "rows are copies of other rows" + (f", apart from {varying!r}" if varying else "")
     if times > 1 and np.mean(sizes == times) >= 0.5 and alone_by_chance >= 0.2:
-        people[order] = np.arange(len(keys)) // times
+        people[np.lexsort((outcome, keys))] = np.arange(len(keys)) // times
         copied = 1 - 1 / times
     elif too_many and agreeing >= 0.98:
-        people[order] = np.repeat(np.arange(len(sizes)), sizes)
+        people[np.argsort(keys)] = np.repeat(np.arange(len(sizes)), sizes)
     elif (
         (too_many and copied >= 0.25)
         or (measured and alone_by_chance >= max(0.02, 20 * np.mean(sizes == 1) * (1 - copied)))

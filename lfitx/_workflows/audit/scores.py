@@ -14,6 +14,7 @@ from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.contrast import FEWEST_COMPARABLE, LEAST_OVERLAP, Contrast
 from lfitx._workflows.audit.crossfit import THREADS, cross_fit
 from lfitx._workflows.audit.design import build_design
+from lfitx._workflows.audit.interactions import Inputs
 from lfitx._workflows.audit.measures import measure
 from lfitx._workflows.audit.parts import Parts, find_parts
 from lfitx._workflows.audit.samples import firsts
@@ -110,14 +111,15 @@ def _fit(case: Case, name: str, rows: NDArray[np.intp], weighted: bool) -> Score
         [classes, outcome_target(measures)],
         case.random(f"folds {name}").integers(2**30),
     )
-    fits = cross_fit(f"Testing {name}", design, targets, people, int(seed), case.settings.n_jobs)
-    surprises, squares = find_surprises(design, classes, measures, fits, weights, people)
+    inputs = Inputs(design)
+    fits = cross_fit(f"Testing {name}", inputs, targets, people, int(seed), case.settings.n_jobs)
+    surprises, squares = find_surprises(inputs, classes, measures, fits, weights, people)
 
     place = {code: position for position, code in enumerate(groups.tolist())}
     compared = [code for code in own.compared if {code, own.reference} <= place.keys()]
     pairs = [(place[code], place[own.reference]) for code in compared]
     parts = find_parts(design, surprises, squares, case.weights[rows], pairs)
-    del design, squares  # The largest arrays of an audit.
+    del design, inputs, squares  # The largest arrays of an audit.
     contrast = Contrast(surprises, slices.rows)
     by_group = dict(zip(compared, parts, strict=True))
     return Scores(rows, groups, surprises, slices.conditions, contrast, by_group, weighted)

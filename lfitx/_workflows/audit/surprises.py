@@ -15,7 +15,7 @@ from scipy.stats import rankdata
 
 from lfitx._core.cells import Codes, Floats
 from lfitx._workflows.audit.crossfit import MOST_TRAINING_ROWS, Fit, Target
-from lfitx._workflows.audit.design import Design, hats
+from lfitx._workflows.audit.design import hats
 from lfitx._workflows.audit.interactions import Inputs, Interaction
 from lfitx._workflows.audit.least_squares import LeastSquares
 from lfitx._workflows.audit.measures import Measures
@@ -60,7 +60,7 @@ def outcome_target(measures: Measures) -> Target:
 
 
 def find_surprises(
-    design: Design,
+    inputs: Inputs,
     classes: Codes,
     measures: Measures,
     fits: list[Fit],
@@ -87,7 +87,7 @@ def find_surprises(
     # each fold's own outcomes, and so shrink the effect.
     tilt = chances * (1 - chances) * logit(np.clip(chances, 1e-9, 1 - 1e-9))
     squares = LeastSquares(
-        _basis(design, sorted({*group.interactions, *outcome.interactions})), weights
+        _basis(inputs, sorted({*group.interactions, *outcome.interactions})), weights
     )
     fitted = squares.residuals(np.column_stack([chances, tilt]))
     gram = fitted.T @ (weights[:, None] * fitted)
@@ -114,11 +114,12 @@ def find_surprises(
     return found, squares
 
 
-def _basis(design: Design, interactions: list[Interaction]) -> sparse.csr_array:
+def _basis(inputs: Inputs, interactions: list[Interaction]) -> sparse.csr_array:
     """Give the columns to project on. With very many rows, the models' own interactions suffice."""
+    design = inputs.design
     if not interactions or len(design.tree) > 2 * MOST_TRAINING_ROWS:
         return design.additive
-    basis = Inputs(design).of(interactions, np.arange(len(design.tree)))
+    basis = inputs.of(interactions, np.arange(len(design.tree)))
     used = np.bincount(basis.indices, minlength=basis.shape[1]) > 0
     used[: design.additive.shape[1]] = True
     return basis[:, used.nonzero()[0]]
