@@ -1,30 +1,27 @@
 """Time whole audits, each in a new process, beside those of an earlier commit.
 
-    python benchmarks/audit_speed.py [--against 2d21a35] [--jobs 2] [TABLE ...]
+    python benchmarks/audit_speed.py [--against 2d21a35] [--jobs 2] [--rounds 5] [TABLE ...]
 
 The tables are ``adult``, ``wide`` (7,000 synthetic rows of 51 columns) and ``million`` (a synthetic
 enlargement of Adult, which the earlier commit is spared). The time covers the audit and the saving
-of all its files.
+of all its files. It is the median of the rounds, and the memory is their highest.
 """
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
 import warnings
-from pathlib import Path
+from collections import defaultdict
 
 import numpy as np
 import pandas as pd
 from common import PeakMemory, adult, print_table, timed
+from earlier import FIRST_RELEASE, in_turns, run_child, sources
 from scale import enlarged
 from scipy.special import expit
 
 import lfitx
 
-ROOT = Path(__file__).resolve().parents[1]
 CENSUS = {"target": "income", "protected": ["sex", "race"], "favorable": ">50K", "weight": "fnlwgt"}
 
 
@@ -39,7 +36,7 @@ def wide(rows: int = 7_000) -> pd.DataFrame:
     return pd.DataFrame(columns).assign(sex=np.where(female, "f", "m"), hired=hired)
 
 
-def measure(table: str, jobs: int) -> list[str]:
+def measure(table: str, jobs: int) -> list[object]:
     """Audit a table with whichever lfitx this process imported."""
     frame, options = wide(), {"target": "hired", "protected": ["sex"], "favorable": True}
     if table != "wide":
@@ -55,7 +52,7 @@ def measure(table: str, jobs: int) -> list[str]:
         result, seconds = timed(work)
     found = [result.to_dict()["protected"][name] for name in options["protected"]]
     return [
-        f"{seconds:.1f} s",
+        seconds,
         f"{found[0]['direct']['rows']:,}",
         ", ".join(entry["direct"]["verdict"] for entry in found),
         ", ".join(f"{entry['groups'][0]['impact_ratio']:.4f}" for entry in found),
@@ -66,30 +63,28 @@ def main() -> None:
     """Print a line for each table and version."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", default=["adult", "wide", "million"])
-    parser.add_argument("--against", default="2d21a35", help='a commit, or "" for none')
+    parser.add_argument("--against", default=FIRST_RELEASE, help='a commit, or "" for none')
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     given = parser.parse_args()
     if given.child:
         print(json.dumps(measure(given.tables[0], given.jobs)))
         return
 
-    def run(table: str, source: Path) -> list[str]:
-        command = [sys.executable, __file__, table, "--child", f"--jobs={given.jobs}"]
-        settings = os.environ | {"PYTHONPATH": str(source)}
-        with PeakMemory(children_only=True) as memory:
-            seconds, *rest = json.loads(subprocess.check_output(command, env=settings, cwd=source))
-        return [seconds, f"{memory.megabytes:,.0f} MB", *rest]
-
     lines = []
-    with tempfile.TemporaryDirectory() as earlier:
-        if given.against:
-            archive = subprocess.check_output(["git", "archive", given.against], cwd=ROOT)
-            subprocess.run(["tar", "-x"], input=archive, cwd=earlier, check=True)
+    with sources(given.against) as folders:
         for table in given.tables:
-            lines.append([table, "this", *run(table, ROOT)])
-            if given.against and table != "million":
-                lines.append([table, given.against, *run(table, Path(earlier))])
+            runs = defaultdict(list)
+            for name in in_turns(["this"] if table == "million" else list(folders), given.rounds):
+                with PeakMemory(children_only=True) as memory:
+                    found = run_child(__file__, folders[name], table, f"--jobs={given.jobs}")
+                runs[name].append((memory.megabytes, *found))
+            for name, rounds in runs.items():
+                megabytes, seconds, *answers = zip(*rounds, strict=True)
+                times = f"{np.median(seconds):.1f} s ({min(seconds):.1f} to {max(seconds):.1f})"
+                seen = [" or ".join(sorted(set(each))) for each in answers]
+                lines.append([table, name, times, f"{max(megabytes):,.0f} MB", *seen])
     header = ["table", "code", "time", "memory", "rows tested", "verdicts", "first group's ratio"]
     print_table(header, lines)
 
