@@ -3,6 +3,7 @@
 A shared machine's speed drifts within a minute, so one run of each says little.
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -19,12 +20,18 @@ FIRST_RELEASE = "2d21a35"
 
 @contextmanager
 def sources(commit: str) -> Iterator[dict[str, Path]]:
-    """Give the folder of this checkout, as "this", and that of a commit unless it is empty."""
+    """Give the folder of this checkout, as "this", and that of a commit unless it is empty.
+
+    Both are compiled, as an installed package is.
+    """
     with tempfile.TemporaryDirectory() as folder:
         if commit:
             archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
             subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-        yield {"this": ROOT} | ({commit: Path(folder)} if commit else {})
+        folders = {"this": ROOT} | ({commit: Path(folder)} if commit else {})
+        for source in folders.values():
+            compileall.compile_dir(source / "lfitx", quiet=1)
+        yield folders
 
 
 def in_turns(names: Sequence[str], rounds: int) -> Iterator[str]:

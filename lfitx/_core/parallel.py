@@ -16,19 +16,36 @@ Task = tuple[Callable[..., Any], tuple[Any, ...]]
 """A function and its arguments. Whatever is random in it comes as a seed among them."""
 
 _WATCH_SECONDS = 0.2
+_WORTH_SECONDS = 4.0
 _DEATHS = ("TerminatedWorkerError", "KilledWorker")  # By name, since Dask may not be installed.
 
 
-def run_tasks(label: str | None, tasks: Iterable[Task], n_jobs: int | None) -> list[Any]:
-    """Give the tasks' results in order. With no label, the caller reports the progress."""
+def run_tasks(
+    label: str | None, tasks: Iterable[Task], n_jobs: int | None, if_long: bool = False
+) -> list[Any]:
+    """Give the tasks' results in order. With no label, the caller reports the progress.
+
+    Worker processes take seconds to start. With ``if_long`` the first task runs here, and so do
+    the others unless its time shows that they are worth the wait. A cluster still gets them all.
+    """
     import joblib
 
     calls = [joblib.delayed(_run)(*task, os.getpid()) for task in tasks]
-    streams = joblib.parallel.get_active_backend()[0].supports_return_generator
+    backend = joblib.parallel.get_active_backend()[0]
+    manner = "generator" if backend.supports_return_generator else "list"
+
+    def answers() -> Iterator[tuple[Any, list[str]]]:
+        rest, jobs = calls, n_jobs
+        if if_long and isinstance(backend, joblib.parallel.LokyBackend):
+            rest, started = calls[1:], time.perf_counter()
+            yield from joblib.Parallel(1)(calls[:1])
+            if (time.perf_counter() - started) * (len(rest) - 1) < _WORTH_SECONDS:
+                jobs = 1
+        yield from joblib.Parallel(jobs, return_as=manner)(rest)
+
     results = []
     with watched_workers(), track(label, len(calls)) as advance:
-        parallel = joblib.Parallel(n_jobs, return_as="generator" if streams else "list")
-        for result, doubts in parallel(calls):
+        for result, doubts in answers():
             results.append(result)
             for doubt in doubts:
                 warn(doubt)

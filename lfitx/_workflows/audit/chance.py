@@ -15,6 +15,7 @@ from lfitx._workflows.audit.shares import LEVEL
 
 _FIRST_BATCH = 24  # Enough to dismiss most scores.
 _BATCH = 60
+_LARGE_BATCH = 180  # For a score that no redraw has reached. Larger batches share more work.
 
 
 class ChanceScores:
@@ -46,22 +47,22 @@ class ChanceScores:
             while (p := (1 + sum(x >= score for x in self._scores)) / (count + 1)) <= LEVEL:
                 if len(self._scores) == count:
                     return p
-                advance(self._draw_more())
+                size = _BATCH if max(self._scores, default=0) >= score else _LARGE_BATCH
+                advance(self._draw(size if self._scores else _FIRST_BATCH))
         return None
 
     def threshold(self, score: float) -> float:
         """Give the score that a confirmed one had to pass, or 0 if it was beyond all doubt."""
         return 0.0 if score >= self._beyond else float(np.quantile(self._scores, 1 - LEVEL))
 
-    def _draw_more(self) -> int:
-        done = len(self._scores)
-        seeds = self._seeds[done:][: _BATCH if done else _FIRST_BATCH]
+    def _draw(self, size: int) -> int:
+        seeds = self._seeds[len(self._scores) :][:size]
         rngs = [*map(np.random.default_rng, seeds)]
         tasks = [
             (_redrawn, (task, np.array([_flips(people, rng) for rng in rngs])))
             for task, people in self._tasks
         ]
-        self._scores += np.max(run_tasks(None, tasks, self._jobs), axis=0).tolist()
+        self._scores += np.max(run_tasks(None, tasks, self._jobs, if_long=True), axis=0).tolist()
         return len(seeds)
 
 

@@ -65,7 +65,7 @@ def cross_fit(
         (_screen, (design.take(rows), target[rows], _size(target)))
         for target, rows in zip(targets, samples, strict=True)
     ]
-    screened = run_tasks(f"{label}, first pass", screens, jobs)
+    screened = run_tasks(f"{label}, first pass", screens, jobs, if_long=True)
     # More folds leave more rows to learn from, of which a large table has enough.
     count = 5 if len(lone) <= 5_000 else 3 if len(lone) <= 24_000 else 2
     # Each model's errors lean towards its held-out rows. With shared folds, the two leans cancel.
@@ -117,7 +117,7 @@ def _held_out(
         data = (inputs.of(found, rows), design.tree[rows], design.categorical, target[rows])
         tasks.append((_models, (*data, size, seed)))
     both = np.zeros((2, len(target), max(size, 1)))
-    for fold, (coefficients, trees) in enumerate(run_tasks(label, tasks, jobs)):
+    for fold, (coefficients, trees) in enumerate(run_tasks(label, tasks, jobs, if_long=True)):
         (rows,) = (folds == fold).nonzero()
         for held in np.array_split(rows, len(rows) // _PREDICTED_ROWS + 1):
             both[0, held] = inputs.times(found, held, coefficients)

@@ -53,7 +53,8 @@ def chance_share(case: Case, schema: Schema, name: str, scores: Scores) -> dict[
         (frequencies, (table.with_column(column, scores.groups[classes]), outcomes))
         for classes in (fit.classes[:CHANCE_ROWS], *draws)
     ]
-    found = np.array(run_tasks(f"Relearning with {name} redrawn", tasks, case.settings.n_jobs))
+    label = f"Relearning with {name} redrawn"
+    found = np.array(run_tasks(label, tasks, case.settings.n_jobs, if_long=True))
     real, *redrawn = (found[:, column, 1] / np.maximum(found[:, :, 1].sum(axis=1), 1)).tolist()
     return {
         "rows": len(rows),
