@@ -18,7 +18,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostin
 from threadpoolctl import ThreadpoolController
 
 from lfitx._core.cells import Codes, Floats
-from lfitx._core.parallel import run_tasks
+from lfitx._core.parallel import on_threads, run_tasks
 from lfitx._core.splits import assign_folds
 from lfitx._workflows.audit.design import Design
 from lfitx._workflows.audit.interactions import Inputs, Interaction, find_interactions
@@ -65,7 +65,7 @@ def cross_fit(
         (_screen, (design.take(rows), target[rows], _size(target)))
         for target, rows in zip(targets, samples, strict=True)
     ]
-    screened = run_tasks(f"{label}, first pass", screens, jobs, if_long=True)
+    screened = on_threads(f"{label}, first pass", screens, jobs)
     # More folds leave more rows to learn from, of which a large table has enough.
     count = 5 if len(lone) <= 5_000 else 3 if len(lone) <= 24_000 else 2
     # Each model's errors lean towards its held-out rows. With shared folds, the two leans cancel.
@@ -110,17 +110,31 @@ def _held_out(
     seed: int,
     jobs: int | None,
 ) -> Floats:
-    design, size, tasks = inputs.design, _size(target), []
-    for fold in range(folds.max() + 1):
-        (rows,) = (folds != fold).nonzero()
-        rows = rows[thinned(_strata(target)[rows], MOST_TRAINING_ROWS)]
-        data = (inputs.of(found, rows), design.tree[rows], design.categorical, target[rows])
-        tasks.append((_models, (*data, size, seed)))
+    design, size = inputs.design, _size(target)
+    splits = [(folds == fold).nonzero()[0] for fold in range(folds.max() + 1)]
+    others = [(folds != fold).nonzero()[0] for fold in range(len(splits))]
+    training = [rows[thinned(_strata(target)[rows], MOST_TRAINING_ROWS)] for rows in others]
+    blocks = [np.array_split(rows, len(rows) // _PREDICTED_ROWS + 1) for rows in splits]
     both = np.zeros((2, len(target), max(size, 1)))
-    for fold, (coefficients, trees) in enumerate(run_tasks(label, tasks, jobs, if_long=True)):
-        (rows,) = (folds == fold).nonzero()
-        for held in np.array_split(rows, len(rows) // _PREDICTED_ROWS + 1):
+
+    def smooth(fold: int) -> Target:
+        """Predict a fold, and give what its trees must learn. For amounts that is the errors."""
+        own, known = inputs.of(found, training[fold]), target[training[fold]]
+        with THREADS.limit(limits=1):
+            coefficients = _smooth(own, known, size)
+        for held in blocks[fold]:
             both[0, held] = inputs.times(found, held, coefficients)
+        return known if size else known - (own @ coefficients)[:, 0]
+
+    left = on_threads(
+        f"{label}, second pass", [(smooth, (fold,)) for fold in range(len(splits))], jobs
+    )
+    tasks = [
+        (_trees, (design.tree[rows], design.categorical, known, size, seed))
+        for rows, known in zip(training, left, strict=True)
+    ]
+    for fold, trees in enumerate(run_tasks(label, tasks, jobs, if_long=True)):
+        for held in blocks[fold]:
             # Threads share out the rows here, and so change no sum.
             with THREADS.limit(limits=min(effective_n_jobs(jobs), cpu_count()), user_api="openmp"):
                 if not size:
@@ -135,28 +149,27 @@ def _held_out(
     return terms @ np.linalg.lstsq(terms, target[:, None], rcond=None)[0]
 
 
-def _models(
-    inputs: sparse.csr_array, raw: Floats, nominal: list[bool], target: Any, size: int, seed: int
-) -> tuple[Floats, Any]:
-    """Give the smooth model's coefficients, and the trees. For amounts they mend its errors."""
+def _trees(raw: Floats, nominal: list[bool], target: Any, size: int, seed: int) -> Any:
+    """Fit boosted trees, or none if a class is too rare.
+
+    They stay off threads, where scikit-learn would disturb the caller's warning filters.
+    """
+    if size and np.bincount(target, minlength=size).min() < 2:
+        return None
+    trees = (HistGradientBoostingClassifier if size else HistGradientBoostingRegressor)(
+        learning_rate=0.3,
+        max_iter=40,
+        max_leaf_nodes=10,
+        l2_regularization=5.0,
+        categorical_features=nominal,
+        early_stopping=True,
+        validation_fraction=max(0.15, (size + 1) / len(target)),
+        n_iter_no_change=5,
+        tol=5e-4,
+        random_state=seed,
+    )
     with THREADS.limit(limits=1):
-        coefficients = _smooth(inputs, target, size)
-        if size and np.bincount(target, minlength=size).min() < 2:
-            return coefficients, None
-        trees = (HistGradientBoostingClassifier if size else HistGradientBoostingRegressor)(
-            learning_rate=0.3,
-            max_iter=40,
-            max_leaf_nodes=10,
-            l2_regularization=5.0,
-            categorical_features=nominal,
-            early_stopping=True,
-            validation_fraction=max(0.15, (size + 1) / len(target)),
-            n_iter_no_change=5,
-            tol=5e-4,
-            random_state=seed,
-        )
-        left = target if size else target - (inputs @ coefficients)[:, 0]
-        return coefficients, trees.fit(raw, left)
+        return trees.fit(raw, target)
 
 
 def _smooth(inputs: sparse.csr_array, target: Any, size: int) -> Floats:
