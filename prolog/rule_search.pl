@@ -121,11 +121,13 @@ extend(Search, Skipped, Body, Beam0, Beam) :-
     (   bar(Search.objective, Length, Body.score, Own),
         raised(Search, Beam0, Own, Bar),
         promising(Search.objective, Sums, Sums, Sums, Bar)
-    ->  findall(Attribute, member(test(Attribute, _, _), Body.tests), Tested),
+    ->  maplist(arg(1), Body.tests, Tested),
         sort(Tested, Used),
-        Step = Search.put(_{body:Body, used:Used, skipped:Skipped, measures:Measures,
-                            sums:Sums, survey:Survey}),
-        foldl(try_attribute(Step), Body.survey, Survey, Bar-Beam0, _-Beam)
+        length(Used, Count),
+        Room is Search.max_body - Count,
+        Step = Search.put(_{body:Body, survey:Survey}),
+        Scan = scan(Search.objective, Measures, Sums, Step),
+        foldl(try_attribute(Skipped, Used, Room, Scan), Body.survey, Survey, Bar-Beam0, _-Beam)
     ;   Beam = Beam0
     ).
 
@@ -136,42 +138,50 @@ raised(Search, Beam, Bar0, Bar) :-
     ;   Bar = Bar0
     ).
 
-%   Thresholds on one attribute join into a range, so they take no more room.
-try_attribute(Step, attribute(Index, Kind, Seen0), attribute(Index, Kind, Seen), Best0, Best) :-
-    _{used:Used, skipped:Skipped, max_body:Most, objective:Objective, sums:Sums} :< Step,
+%   Thresholds on one attribute join into a range, so they take no more room. The
+%   empty body's survey is up to date.
+try_attribute(Skipped, Used, Room, Scan, attribute(Index, Kind, Seen0), attribute(Index, Kind, Seen),
+              Best0, Best) :-
     (   Index \== Skipped,
         (   memberchk(Index, Used)
         ->  Kind == ordered
-        ;   length(Used, Count),
-            Count < Most
+        ;   Room > 0
         )
-    ->  try_splits(Seen0, Seen, Objective, Sums, Step-Index, Best0, Best)
-    ;   Seen-Best = Seen0-Best0
+    ->  (   Used == []
+        ->  Seen = Seen0,
+            foldl(try_split(Scan, Index), Seen, Best0, Best)
+        ;   try_splits(Seen0, Seen, Scan, Index, Best0, Best)
+        )
+    ;   Seen = Seen0,
+        Best = Best0
     ).
 
-try_splits([], [], _, _, _, Best, Best).
-try_splits([Old|Olds], [New|News], Objective, Sums, Place, Best0, Best) :-
+%   These run for every split, so they read a plain term and no dict.
+try_splits([], [], _, _, Best, Best).
+try_splits([Old|Olds], [New|News], Scan, Index, Best0, Best) :-
     Old = seen(Split, Inside, Outside),
+    Scan = scan(Objective, Measures, Sums, _),
     Best0 = Bar-_,
     (   promising(Objective, Inside, Outside, Sums, Bar)
-    ->  Place = Step-_,
-        get_dict(measures, Step, Measures),
-        measured(Measures, Sums, Split, New),
-        try_split(New, Objective, Sums, Place, Best0, Best1)
-    ;   New-Best1 = Old-Best0
+    ->  measured(Measures, Sums, Split, New),
+        try_split(Scan, Index, New, Best0, Best1)
+    ;   New = Old,
+        Best1 = Best0
     ),
-    try_splits(Olds, News, Objective, Sums, Place, Best1, Best).
+    try_splits(Olds, News, Scan, Index, Best1, Best).
 
-try_split(seen(split(Yes, No, Rows), Inside, Outside), Objective, Sums, Place, Best0, Best) :-
+try_split(scan(Objective, _, Sums, Step), Index, seen(split(Yes, No, Rows), Inside, Outside),
+          Best0, Best) :-
     (   Inside \== Sums,
         Outside \== Sums
-    ->  offer(Objective, Inside, Place, Yes, Rows, Best0, Best1),
-        offer(Objective, Outside, Place, No, \Rows, Best1, Best)
+    ->  offer(Objective, Inside, Step, Index, Yes, Rows, Best0, Best1),
+        offer(Objective, Outside, Step, Index, No, \Rows, Best1, Best)
     ;   Best = Best0
     ).
 
 %   Of two bodies that match the same rows, the beam keeps the first.
-offer(Objective, Sums, Step-Index, Condition, Side, Bar0-Beam0, Best) :-
+offer(Objective, Sums, Step, Index, Condition, Side, Best0, Best) :-
+    Best0 = Bar0-Beam0,
     (   Condition \== none,
         score(Objective, Sums, Score),
         Score > Bar0,
@@ -189,7 +199,7 @@ offer(Objective, Sums, Step-Index, Condition, Side, Bar0-Beam0, Best) :-
         ),
         raised(Step, Beam, Bar0, Bar),
         Best = Bar-Beam
-    ;   Best = Bar0-Beam0
+    ;   Best = Best0
     ).
 
 %   Later conditions may have made an earlier one idle.
