@@ -15,6 +15,7 @@ from lfitx._core import cells
 from lfitx._core.cells import Codes, Value
 from lfitx._core.condition import Condition, interval_text
 from lfitx._core.errors import InputError
+from lfitx._core.table import Table
 
 UNSEEN = -1
 """The code of a value that the attribute was not fitted on. It meets no condition."""
@@ -49,6 +50,10 @@ class Attribute(ABC):
     @abstractmethod
     def encode(self, frame: pd.DataFrame) -> Codes:
         """Give each row's code, or ``UNSEEN``."""
+
+    def codes_in(self, table: Table) -> Codes:
+        """Encode a table, without reading again the cells that it has read."""
+        return self.encode(table.frame)
 
     def condition(self, code: int) -> Condition:
         """Give the condition that this code alone meets."""
@@ -115,7 +120,12 @@ class Categories(Attribute):
         return codes
 
     def encode(self, frame: pd.DataFrame) -> Codes:
-        codes, found = cells.categories(cells.column(frame, self.name))
+        return self._recoded(*cells.categories(cells.column(frame, self.name)))
+
+    def codes_in(self, table: Table) -> Codes:
+        return self._recoded(table[self.name].codes, table[self.name].values)
+
+    def _recoded(self, codes: Codes, found: Sequence[Value]) -> Codes:
         table = [UNSEEN if code is None else code for code in self.locate(found)]
         return np.array(table, dtype=np.int32)[codes]
 

@@ -13,6 +13,7 @@ from lfitx._core.cells import Codes, as_frame
 from lfitx._core.checks import repeated
 from lfitx._core.errors import InputError, listing, refuse_all, unknown
 from lfitx._core.names import find_column
+from lfitx._core.table import Table
 
 
 @dataclass(frozen=True)
@@ -70,14 +71,16 @@ class Schema:
                 hint = self.background.obstacle(frame) or hint
             raise InputError(f"The table lacks {listing(absent)}, which {reason}. {hint}")
 
-    def encode(self, frame: pd.DataFrame) -> Codes:
+    def encode(self, rows: pd.DataFrame | Table) -> Codes:
         """Give the features' codes, with one column for each feature."""
-        frame = self.rows(frame)
+        frame = self.rows(rows.frame if isinstance(rows, Table) else rows)
+        table = rows if isinstance(rows, Table) and rows.frame is frame else None
         self.require(frame, self.columns, "the program reads")
         codes = np.empty((len(frame), len(self.features)), dtype=np.int32, order="F")
 
         def fill(index: int) -> None:
-            codes[:, index] = self.features[index].encode(frame)
+            feature = self.features[index]
+            codes[:, index] = feature.encode(frame) if table is None else feature.codes_in(table)
 
         refuse_all(range(len(self.features)), fill)
         return codes

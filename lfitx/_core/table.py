@@ -86,9 +86,12 @@ class Table:
     ids: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     numeric: Mapping[str, bool] = field(default_factory=dict)
-    _columns: dict[str, Column] = field(default_factory=dict, init=False, repr=False)
+    # A copy that only changes the roles shares the columns that were read from the same frame.
+    _read: tuple[object, dict[str, Column]] = field(default=(None, {}), repr=False)
 
     def __post_init__(self) -> None:
+        if self._read[0] is not self.frame:
+            object.__setattr__(self, "_read", (self.frame, {}))
         new = [name for name in self.frame.columns if name not in self.numeric]
         settled = {name: cells.is_numeric(self.frame[name]) for name in new}
         object.__setattr__(self, "numeric", {**self.numeric, **settled})
@@ -106,9 +109,10 @@ class Table:
         return cls(frame, weights, **roles)
 
     def __getitem__(self, name: str) -> Column:
-        if name not in self._columns:
-            self._columns[name] = Column(cells.column(self.frame, name), self.numeric[name])
-        return self._columns[name]
+        columns = self._read[1]
+        if name not in columns:
+            columns[name] = Column(cells.column(self.frame, name), self.numeric[name])
+        return columns[name]
 
     def take(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> Self:
         """Keep the rows that are flagged or listed by position, with their weights."""

@@ -65,7 +65,7 @@ class Compact(Learner):
             bins = self._fine_bins(table, discretizer, bins, supervisor)
         schema = super().schema(table, discretizer, bins, supervisor)
         for target in schema.targets:
-            if len(table[target.name].values) > 1 and not np.ptp(target.encode(table.frame)):
+            if len(table[target.name].values) > 1 and not np.ptp(target.codes_in(table)):
                 raise InputError(
                     f"Every row has the same {target.name!r} once it is cut into bins. "
                     "Learning needs two outcomes."
@@ -78,7 +78,7 @@ class Compact(Learner):
         if guide in table.targets:
             alone = replace(table, features=(), targets=(guide,))
             options = {"discretizer": discretizer, "bins": bins, "random_state": self.random_state}
-            classes = fit_schema(alone, **options).target().encode(table.frame)
+            classes = fit_schema(alone, **options).target().codes_in(table)
         return fine_bins(table, discretizer, bins, classes)
 
     def learn(self, table: Table, schema: Schema) -> Program:
@@ -89,8 +89,8 @@ class Compact(Learner):
             )
         engine = self.chosen_engine()
         deadline = None if self.seconds is None else time.monotonic() + self.seconds
-        matcher, good = Matcher(schema, schema.encode(table.frame)), self._favored(schema)
-        outcomes = {target.name: target.encode(table.frame) for target in schema.targets}
+        matcher, good = Matcher(schema, schema.encode(table)), self._favored(schema)
+        outcomes = {target.name: target.codes_in(table) for target in schema.targets}
         varied = sorted(name for name, codes in outcomes.items() if np.ptp(codes))
         shared = most - (len(outcomes) - len(varied))
         parts = []

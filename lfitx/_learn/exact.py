@@ -187,11 +187,11 @@ def chosen_heads(schema: Schema, heads: Any) -> dict[str, set[int]]:
 
 def _encode(table: Table, schema: Schema, learner: Learner) -> list[Learned]:
     chosen = chosen_heads(schema, learner.heads)
-    states = find_states(schema.encode(table.frame))
+    states = find_states(schema.encode(table))
     majority = learner.conflicts == "majority"
     parts = []
     for target in schema.targets:
-        outcomes = target.encode(table.frame)
+        outcomes = target.codes_in(table)
         problem = encode_problem(
             schema.features, states, outcomes, table.weights.units, majority=majority
         )

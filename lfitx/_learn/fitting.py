@@ -82,7 +82,7 @@ def _borrowed(schema: Schema, table: Table) -> Schema:
     """Share a schema that the user chose, and say what that leaves out."""
     shared = shared_schema(schema, table)
     for target in shared.targets:
-        codes = target.encode(table.frame)
+        codes = target.codes_in(table)
         if codes.min() == codes.max() and len(table[target.name].values) > 1:
             raise InputError(
                 f"Every {target.name!r} falls in one of the shared bins, "

@@ -71,7 +71,7 @@ def check_outcomes(table: Table) -> None:
         first = target.iloc[int(codes.argmin())]
         if isinstance(present[0], str) and not isinstance(first, str | Number):
             warn(f"The labels of {name!r} are stored as text, so predict gives {present[0]!r}.")
-        copies = [f for f in table.features if screening.is_copy(table.frame[f], target, codes)]
+        copies = [f for f in table.features if screening.is_copy(table[f], table[name])]
         if copies and len(values) > 1:
             warn(
                 f"{listing(copies)} repeats the target {name!r}, so the rules will say little "

@@ -135,18 +135,18 @@ def check_precision(series: pd.Series) -> None:
             )
 
 
-def is_copy(feature: pd.Series, target: pd.Series, codes: cells.Codes) -> bool:
+def is_copy(feature: Column, target: Column) -> bool:
     """Tell whether a feature equals the target, or is the target under other labels."""
-    size = int(codes.max()) + 1
-    if 2 * size > len(codes):  # Nearly unique columns relabel each other by chance.
-        return feature.equals(target)
-    for rows in (slice(0, 200), slice(None)):
-        own, values = cells.categories(feature.iloc[rows])
-        if len(values) != np.count_nonzero(np.bincount(codes[rows])):
-            return False
-        if len(values) != len(np.unique(own.astype(np.int64) * size + codes[rows])):
-            return False
-    return True
+    size = len(target.values)
+    if 2 * size > len(target.codes):  # Nearly unique columns relabel each other by chance.
+        return feature.series.equals(target.series)
+    if feature.numeric and len(cells.categories(feature.series.iloc[:200])[1]) > size:
+        return False  # This spares listing the values of a measurement.
+    if len(feature.values) != size:
+        return False
+    labels = np.empty(size, dtype=np.int32)
+    labels[feature.codes] = target.codes
+    return np.array_equal(labels[feature.codes], target.codes)
 
 
 def _texts(column: Column) -> list[str]:

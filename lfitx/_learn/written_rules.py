@@ -30,11 +30,11 @@ def weighed(
     before = _WRITTEN if earlier is None else earlier.origin
     origin = replace(_WRITTEN, conflicts=before.conflicts or "all", credit=before.credit or "all")
     majority = origin.conflicts == "majority"
-    matcher = Matcher(schema, schema.encode(table.frame))
+    matcher = Matcher(schema, schema.encode(table))
     stated = {head for head, _ in clauses}
     learned = []
     for target in schema.targets:
-        outcomes = target.encode(table.frame)
+        outcomes = target.codes_in(table)
         problem = encode_problem(
             schema.features,
             matcher.states,

@@ -32,10 +32,10 @@ def learn_noisy(learner: Compact, table: Table, schema: Schema) -> Program:
     deadline = None if learner.seconds is None else time.monotonic() + learner.seconds
     by_name = sorted(schema.features, key=lambda feature: feature.name)
     columns = [feature.encode(table.frame) for feature in by_name]
-    matcher = Matcher(schema, schema.encode(table.frame))
+    matcher = Matcher(schema, schema.encode(table))
     parts = []
     for target in schema.targets:
-        outcomes = target.encode(table.frame)
+        outcomes = target.codes_in(table)
         sources = tuple(by_name[index] for index in regulators(columns, outcomes))
         variable = _Variable(learner, table, Schema(sources, (target,)))
         try:
@@ -57,7 +57,7 @@ class _Variable:
     def __init__(self, learner: Compact, table: Table, schema: Schema) -> None:
         self._learner = replace(learner, max_body=learner.max_body or max(len(schema.features), 1))
         self._table, self._schema, self._target = table, schema, schema.targets[0]
-        self._matcher = Matcher(schema, schema.encode(table.frame))
+        self._matcher = Matcher(schema, schema.encode(table))
         self._outcomes = self._target.encode(table.frame)
         self._totals = np.bincount(self._outcomes, minlength=self._target.size)
 

@@ -1,13 +1,18 @@
 """The door: kinds that hold for every subset of rows, other libraries' frames, and folds."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 
 import lfitx
+from lfitx._core.attributes import Categories
+from lfitx._core.schema import Schema
 from lfitx._core.splits import assign_folds
 from lfitx._core.table import Table
+from lfitx._learn.screening import is_copy
 
 
 def test_a_kind_is_settled_on_all_rows_and_holds_for_any_of_them():
@@ -17,6 +22,25 @@ def test_a_kind_is_settled_on_all_rows_and_holds_for_any_of_them():
     assert not table.take(np.arange(30))["code"].numeric
     assert table.with_column("code", table["pay"].numbers)["code"].numeric
     assert np.isnan(table["pay"].numbers[-1])
+
+
+def test_other_rows_or_cells_never_get_the_codes_that_a_table_has_read():
+    table = Table.of(pd.DataFrame({"a": list("xyzx"), "b": list("pqpq")}))
+    schema = Schema((Categories("a", ("z", "x")),), ())
+    assert schema.encode(table)[:, 0].tolist() == [1, -1, 0, 1]
+    assert replace(table, targets=("b",))["a"] is table["a"]
+    assert schema.encode(table.take(np.array([2, 0])))[:, 0].tolist() == [0, 1]
+    assert schema.encode(table.with_column("a", list("zzxy")))[:, 0].tolist() == [0, 0, 1, -1]
+    assert schema.encode(Table.of(table.frame.rename(columns=str.upper)))[0, 0] == 1
+
+
+@pytest.mark.parametrize(
+    ("cells", "copy"),
+    [("xyxy", True), ([7, 5, 7, 5], True), ("xyyx", False), ("xyxz", False), ("xxxx", False)],
+)
+def test_a_copy_of_the_target_has_one_label_for_each_of_its_values(cells, copy):
+    table = Table.of(pd.DataFrame({"a": list(cells), "target": list("pqpq")}))
+    assert is_copy(table["a"], table["target"]) == copy
 
 
 def test_rows_of_weight_zero_take_no_part_in_a_kind():

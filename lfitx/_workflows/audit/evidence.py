@@ -30,7 +30,7 @@ class Evidence:
         self._head = head = program.schema.target(case.target)
         self._code_of = head.head_codes()
         self._good = case.favorable.codes(head)
-        self._outcomes = head.encode(case.frame)
+        self._outcomes = head.codes_in(case.table)
         self._matcher = Matcher(program.schema, encode_rows(program, case.frame))
         self._own = [rule for rule in program.rules if rule.head.attribute == head.name]
 

@@ -70,7 +70,7 @@ def compare_with_baseline(case: Case, program: Program) -> dict[str, Any]:
     fair = replace(head, name=str(case.settings.baseline))
     table = replace(case.table, targets=(fair.name,))
     other = case.settings.learner().learn(table, Schema(program.schema.features, (fair,)))
-    outcomes = np.array([head.encode(case.frame), fair.encode(case.frame)])
+    outcomes = np.array([head.codes_in(case.table), fair.codes_in(case.table)])
     rows = coded(case, program.schema)
     usage = stats.frequency(other)["weighted"].sort_index()
     order = usage.sort_values(ascending=False, kind="stable").index.tolist()

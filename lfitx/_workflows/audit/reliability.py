@@ -25,7 +25,7 @@ Measures = dict[str, tuple[Flags, Flags]]
 def learned_reliability(case: Case, schema: Schema) -> Reliability:
     """Measure a learned program. A second one, bins and all, is learned without a quarter."""
     (head,) = schema.targets
-    outcomes, states = head.encode(case.frame), find_states(schema.encode(case.frame))
+    outcomes, states = head.codes_in(case.table), find_states(schema.encode(case.table))
     pairs = np.unique(states.of_row * head.size + outcomes)
     conflicting = (np.bincount(pairs // head.size) > 1)[states.of_row]
     measures = {"conflicting": (conflicting, np.ones(len(outcomes), dtype=bool))}
@@ -37,7 +37,7 @@ def learned_reliability(case: Case, schema: Schema) -> Reliability:
     training = case.table.take(np.sort(order[~held[order]][:MOST_TRAINING_ROWS]))
     unseen = fit_features(training, case.settings, case.attributes, head)
     program = case.settings.learner().learn(training, unseen)
-    matcher = Matcher(unseen, unseen.encode(case.frame))
+    matcher = Matcher(unseen, unseen.encode(case.table))
     vote = ballot(program)
     votes = vote.tally(matcher)
     right = vote.winners(votes)[matcher.states.of_row] == outcomes

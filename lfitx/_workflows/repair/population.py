@@ -140,7 +140,7 @@ def _groups(table: Table, settings: Settings) -> tuple[tuple[str, ...], NDArray[
     cut = [feature for feature in schema.features if isinstance(feature, Intervals)]
     for caution in range_cautions(table, settings, cut):
         warn(caution)
-    found = find_states(schema.encode(table.frame))
+    found = find_states(schema.encode(table))
     if len(found) > MOST_GROUPS:
         raise LimitError(
             f"{listing(protected)} makes {len(found):,} groups, which passes the limit of "

@@ -129,7 +129,7 @@ def repair(
     chosen = _choice(offers, min_ratio, excluded)
     program = search.program(chosen)
 
-    matcher = Matcher(search.schema, search.schema.encode(test.table.frame))
+    matcher = Matcher(search.schema, search.schema.encode(test.table))
     figures = held_out_figures(program, test, matcher)
     usual = share(training.favored, training.table.weights.units) > 0.5
     read = {condition.attribute for rule in program.rules for condition in rule.body}
@@ -147,7 +147,7 @@ def repair(
         majority_accuracy=share(test.favored == usual, test.table.weights.units),
         repaired=figures,
         baseline=held_out_figures(
-            baseline, test, Matcher(free.schema, free.schema.encode(test.table.frame))
+            baseline, test, Matcher(free.schema, free.schema.encode(test.table))
         ),
         front=tuple(_front(search, offers, chosen, test, matcher)),
         proxies=tuple(replace(proxy, used=proxy.attribute in read) for proxy in strong),

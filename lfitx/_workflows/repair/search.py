@@ -63,8 +63,8 @@ class RepairSearch:
         table = rows.table
         self.rows, self.learner, self.engine = rows, learner, learner.chosen_engine()
         self.schema = learner.schema(table, "auto", None, None)
-        self.matcher = Matcher(self.schema, self.schema.encode(table.frame))
-        self.outcomes = self.schema.target().encode(table.frame)
+        self.matcher = Matcher(self.schema, self.schema.encode(table))
+        self.outcomes = self.schema.target().codes_in(table)
         self.good = int(self.outcomes[rows.favored.argmax()])
         features, states = self.schema.features, self.matcher.states
         self.problem = encode_problem(features, states, self.outcomes, table.weights.units)

@@ -19,16 +19,16 @@ def state_folds(
     on whether a weight is written out as repeated rows.
     """
     states = find_states(np.column_stack([table[name].codes for name in sorted(table.features)]))
-    classes = np.zeros(len(table.frame), np.int32) if target is None else target.encode(table.frame)
+    classes = np.zeros(len(table.frame), np.int32) if target is None else target.codes_in(table)
     return assign_folds(classes, count, seed, people=states.of_row)
 
 
 def accuracy(program: Model, table: Table) -> float:
     """Give the share of the weight that is predicted rightly, averaged over the targets."""
-    features = program.schema.encode(table.frame)
+    features = program.schema.encode(table)
     units = table.weights.units
     right = 0
     for target in program.schema.targets:
         predicted = predicted_codes(program, target.name, features)
-        right += int(units[predicted == target.encode(table.frame)].sum())
+        right += int(units[predicted == target.codes_in(table)].sum())
     return right / (int(units.sum()) * len(program.targets))
