@@ -171,7 +171,8 @@ searched(Hope0, Task, Planes-Scale, Hope) :-
     ).
 
 allowed(Task, Head, Attributes) :-
-    (   memberchk(barred(Head, Barred), Task.options)
+    (   memberchk(barred(Head, Barred), Task.options),
+        Barred \== []
     ->  maplist(attribute_without(Barred), Task.attributes, Attributes)
     ;   Attributes = Task.attributes
     ).

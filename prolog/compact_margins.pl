@@ -5,7 +5,7 @@
             tune/6                      % +Up, +Down, +Vote, -Step, +Margins0, -Margins
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [append/3, member/2, reverse/2]).
+:- use_module(library(lists), [append/3, reverse/2]).
 :- use_module(planes, [added/5, product/3, spread/2, total/3]).
 :- set_prolog_flag(optimise, true).
 
@@ -109,15 +109,16 @@ tune(Up, Down, Vote, Step, Margins, Margins.put(levels, Levels)) :-
         joined(Sorted, Levels)
     ).
 
-histogram(Levels, Weights, Chosen, Histogram) :-
-    findall(Margin-Quarters,
-            ( member(Margin-Level, Levels),
-              Members is Level /\ Chosen,
-              Members \== 0,
-              total(Members, Weights, Weight),
-              Quarters is 4 * Weight
-            ),
-            Histogram).
+histogram([], _, _, []).
+histogram([Margin-Level|Levels], Weights, Chosen, Histogram) :-
+    Members is Level /\ Chosen,
+    (   Members == 0
+    ->  Histogram = More
+    ;   total(Members, Weights, Weight),
+        Quarters is 4 * Weight,
+        Histogram = [Margin-Quarters|More]
+    ),
+    histogram(Levels, Weights, Chosen, More).
 
 %   The loss is convex, so bisection finds the step at which its slope turns.
 %   Most steps are small corrections, so the probes start at zero and double.

@@ -22,6 +22,8 @@ total_([A|Planes], Set, Total0, Total) :-
     (   Planes = [B,C,D|More]
     ->  Total1 is 16 * Total0 + 8 * popcount(A /\ Set) + 4 * popcount(B /\ Set)
                 + 2 * popcount(C /\ Set) + popcount(D /\ Set)
+    ;   Planes = [B|More]
+    ->  Total1 is 4 * Total0 + 2 * popcount(A /\ Set) + popcount(B /\ Set)
     ;   More = Planes,
         Total1 is 2 * Total0 + popcount(A /\ Set)
     ),

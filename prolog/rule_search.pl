@@ -80,24 +80,33 @@ body_conditions(Body, Conditions) :-
     findall(Condition, member(test(_, Condition, _), Tests), Conditions).
 
 %   A body's tests are test(Attribute, Condition, Rows), the newest first. Its
-%   survey has each split as seen(Split, Inside, Outside), with the last sums.
+%   survey has each split as seen(Split, Inside, Outside, Scores), with the last
+%   sums and their two scores. A split that parts nothing has no scores.
 empty_body(Search, body{score:Start, tests:[], cover:Rows, survey:Survey}) :-
     _{start:Start, rows:Rows, attributes:Attributes} :< Search,
     narrowed(Search, Rows, Measures, Sums),
-    foldl(surveyed(Measures, Sums), Attributes, Survey, 0, _).
+    foldl(surveyed(scan(Search.objective, Measures, Sums)), Attributes, Survey, 0, _).
 
-surveyed(Measures, Sums, Attribute, attribute(Index, Kind, Seen), Index, Next) :-
+surveyed(Scan, Attribute, attribute(Index, Kind, Seen), Index, Next) :-
     Attribute =.. [Kind, Splits],
-    maplist(measured(Measures, Sums), Splits, Seen),
+    maplist(measured(Scan), Splits, Seen),
     Next is Index + 1.
 
 narrowed(Search, Cover, Measures, Sums) :-
     maplist(within(Cover), Search.measures, Measures),
     maplist(total(Cover), Measures, Sums).
 
-measured(Measures, Sums, Split, seen(Split, Inside, Outside)) :-
+%   This runs for every split, so it reads a plain term and no dict.
+measured(scan(Objective, Measures, Sums), Split, seen(Split, Inside, Outside, Scores)) :-
     Split = split(_, _, Rows),
-    parted(Measures, Sums, Rows, Inside, Outside).
+    parted(Measures, Sums, Rows, Inside, Outside),
+    (   Inside \== Sums,
+        Outside \== Sums
+    ->  score(Objective, Inside, In),
+        score(Objective, Outside, Out),
+        Scores = In-Out
+    ;   Scores = none
+    ).
 
 parted([], [], _, [], []).
 parted([Planes|Measures], [Sum|Sums], Rows, [In|Inside], [Out|Outside]) :-
@@ -126,8 +135,8 @@ extend(Search, Skipped, Body, Beam0, Beam) :-
         length(Used, Count),
         Room is Search.max_body - Count,
         Step = Search.put(_{body:Body, survey:Survey}),
-        Scan = scan(Search.objective, Measures, Sums, Step),
-        foldl(try_attribute(Skipped, Used, Room, Scan), Body.survey, Survey, Bar-Beam0, _-Beam)
+        Scan = scan(Search.objective, Measures, Sums),
+        foldl(try_attribute(Skipped, Used, Room, Scan, Step), Body.survey, Survey, Bar-Beam0, _-Beam)
     ;   Beam = Beam0
     ).
 
@@ -140,8 +149,9 @@ raised(Search, Beam, Bar0, Bar) :-
 
 %   Thresholds on one attribute join into a range, so they take no more room. The
 %   empty body's survey is up to date.
-try_attribute(Skipped, Used, Room, Scan, attribute(Index, Kind, Seen0), attribute(Index, Kind, Seen),
+try_attribute(Skipped, Used, Room, Scan, Step, Attribute0, attribute(Index, Kind, Seen),
               Best0, Best) :-
+    Attribute0 = attribute(Index, Kind, Seen0),
     (   Index \== Skipped,
         (   memberchk(Index, Used)
         ->  Kind == ordered
@@ -149,43 +159,41 @@ try_attribute(Skipped, Used, Room, Scan, attribute(Index, Kind, Seen0), attribut
         )
     ->  (   Used == []
         ->  Seen = Seen0,
-            foldl(try_split(Scan, Index), Seen, Best0, Best)
-        ;   try_splits(Seen0, Seen, Scan, Index, Best0, Best)
+            foldl(try_split(Step-Index), Seen, Best0, Best)
+        ;   try_splits(Seen0, Seen, Scan, Step-Index, Best0, Best)
         )
     ;   Seen = Seen0,
         Best = Best0
     ).
 
-%   These run for every split, so they read a plain term and no dict.
 try_splits([], [], _, _, Best, Best).
-try_splits([Old|Olds], [New|News], Scan, Index, Best0, Best) :-
-    Old = seen(Split, Inside, Outside),
-    Scan = scan(Objective, Measures, Sums, _),
+try_splits([Old|Olds], [New|News], Scan, Place, Best0, Best) :-
+    Old = seen(Split, Inside, Outside, _),
+    Scan = scan(Objective, _, Sums),
     Best0 = Bar-_,
     (   promising(Objective, Inside, Outside, Sums, Bar)
-    ->  measured(Measures, Sums, Split, New),
-        try_split(Scan, Index, New, Best0, Best1)
+    ->  measured(Scan, Split, New),
+        try_split(Place, New, Best0, Best1)
     ;   New = Old,
         Best1 = Best0
     ),
-    try_splits(Olds, News, Scan, Index, Best1, Best).
+    try_splits(Olds, News, Scan, Place, Best1, Best).
 
-try_split(scan(Objective, _, Sums, Step), Index, seen(split(Yes, No, Rows), Inside, Outside),
-          Best0, Best) :-
-    (   Inside \== Sums,
-        Outside \== Sums
-    ->  offer(Objective, Inside, Step, Index, Yes, Rows, Best0, Best1),
-        offer(Objective, Outside, Step, Index, No, \Rows, Best1, Best)
+try_split(Place, seen(split(Yes, No, Rows), _, _, Scores), Best0, Best) :-
+    Best0 = Bar-_,
+    (   Scores = In-Out,
+        max(In, Out) > Bar
+    ->  offer(In, Place, Yes, Rows, Best0, Best1),
+        offer(Out, Place, No, \Rows, Best1, Best)
     ;   Best = Best0
     ).
 
 %   Of two bodies that match the same rows, the beam keeps the first.
-offer(Objective, Sums, Step, Index, Condition, Side, Best0, Best) :-
+offer(Score, Step-Index, Condition, Side, Best0, Best) :-
     Best0 = Bar0-Beam0,
-    (   Condition \== none,
-        score(Objective, Sums, Score),
-        Score > Bar0,
-        _{body:Parent, survey:Survey, width:Width, rows:All} :< Step,
+    (   Score > Bar0,
+        Condition \== none,
+        _{body:Parent, survey:Survey, width:Width, rows:All, objective:Objective} :< Step,
         Rows is All /\ Side,
         Cover is Parent.cover /\ Rows,
         admits(Objective, Cover),
