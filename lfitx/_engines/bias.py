@@ -84,9 +84,9 @@ class BiasTask:
         """Say by how many standard deviations a body stands out: in all rows, or a wider body's."""
         totals = self.ledger.sum(axis=0) if among is None else self.cover(among) @ self.ledger
         sums = (self.cover(body) @ self.ledger)[:, None]
-        scale = _scale(self, totals[1:], sums[1:])
+        yardstick = _yardstick(self, totals[1:], sums[1:])
         mild_price = MILD_PRICE if among is None else 0
-        return float(_scores(self, totals[0], sums[0], scale, mild_price)[0])
+        return float(_scores(self, totals[0], sums[0], yardstick, mild_price)[0])
 
     def with_excess(self, excess: Floats) -> "BiasTask":
         """Replace the first column of the ledger."""
@@ -99,7 +99,7 @@ class _Node(NamedTuple):
     rows: Flags
 
 
-class _Scale(NamedTuple):
+class _Yardstick(NamedTuple):
     """What a body's score needs beside its excess. ``deviation`` is infinite if it is too light."""
 
     share: Floats
@@ -166,8 +166,10 @@ class _Searches:
         task, nodes = self.task, [node for beam in beams for node in beam]
         searches = np.repeat(np.arange(len(beams)), [*map(len, beams)])
         excess, others, lines = self._sums(nodes, searches)
-        scale = _Scale(*(x[lines] for x in _scale(task, task.ledger[:, 1:].sum(axis=0), others)))
-        scores = _scores(task, self.excesses.sum(axis=1)[searches, None], excess, scale)
+        yardstick = _Yardstick(
+            *(x[lines] for x in _yardstick(task, task.ledger[:, 1:].sum(axis=0), others))
+        )
+        scores = _scores(task, self.excesses.sum(axis=1)[searches, None], excess, yardstick)
         scores *= scores > np.array([[x.score + PRICES[len(x.body)] / 100] for x in nodes])
         for conditions in zip(*(node.body for node in nodes), strict=True):
             scores *= task.vocabulary.may_follow[task.vocabulary.attribute[list(conditions)]]
@@ -235,20 +237,24 @@ class _Searches:
         return found
 
 
-def _scale(task: BiasTask, totals: Floats, sums: Floats) -> _Scale:
+def _yardstick(task: BiasTask, totals: Floats, sums: Floats) -> _Yardstick:
     spread, nominal, weight = sums
     share, rest = weight / totals[2], totals[2] - weight
     inside = np.maximum(spread, nominal)
     outside = np.maximum(totals[0] - spread, totals[1] - nominal)
     variance = (1 - share) * (1 - share) * inside + share * share * outside + 1
     allowed = np.minimum(weight, rest) >= task.least_weight
-    return _Scale(share, np.where(allowed, np.sqrt(variance), np.inf), weight, rest)
+    return _Yardstick(share, np.where(allowed, np.sqrt(variance), np.inf), weight, rest)
 
 
 def _scores(
-    task: BiasTask, total: Floats, excess: Floats, scale: _Scale, mild_price: int = MILD_PRICE
+    task: BiasTask,
+    total: Floats,
+    excess: Floats,
+    yardstick: _Yardstick,
+    mild_price: int = MILD_PRICE,
 ) -> Floats:
-    share, deviation, weight, rest = scale
+    share, deviation, weight, rest = yardstick
     net = excess - share * total
     inside, outside = share * task.overall + net, (1 - share) * task.overall - net
     mild = np.abs(inside) * rest < np.abs(outside) * weight

@@ -12,6 +12,10 @@ def test_a_dask_cluster_gives_the_report_of_a_local_run(hiring, options, report,
     assert remote.to_dict() == report
 
 
+def test_threads_give_the_report_of_a_lone_run(hiring, options, report):
+    assert lfitx.audit(hiring, "score", **options, n_jobs=2).to_dict() == report
+
+
 def test_neither_row_order_nor_column_order_nor_engine_changes_a_finding(hiring, options, result):
     shuffled = hiring.sample(frac=1, random_state=0).iloc[:, ::-1]
     again = lfitx.audit(shuffled, "score", **options, engine="python")
