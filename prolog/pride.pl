@@ -103,8 +103,9 @@ cover(Pos, Neg, Body, Seeded0, Task, Open0, Open, Found0, Found) :-
     ).
 
 next_test(Attributes, Seed, Pos, Neg, Task, Test, Others) :-
+    Most is popcount(Pos),
     Size is popcount(Neg),
-    best_test(Attributes, 0, Pos, Neg, Size, 0, none, Best),
+    best_test(Attributes, 0, Pos, Most, Neg, Size, 0, none, Best),
     (   Best = Index-Test
     ->  nth0(Index, Attributes, _, Others)
     ;   Task = task(window(Shift, _), _),
@@ -112,17 +113,19 @@ next_test(Attributes, Seed, Pos, Neg, Task, Test, Others) :-
         domain_error(separable_state, State)
     ).
 
-%   Only a test that excludes a negative is a candidate, so growing must end.
-best_test([], _, _, _, _, _, Best, Best).
-best_test([Test-_|Attributes], Index, Pos, Neg, Size, Score0, Best0, Best) :-
+%   Only a test that excludes a negative is a candidate, so growing must end. Its
+%   positives are counted only if it could win with all of them.
+best_test([], _, _, _, _, _, _, Best, Best).
+best_test([Test-_|Attributes], Index, Pos, Most, Neg, Size, Score0, Best0, Best) :-
     Next is Index + 1,
     (   Test = test(_, TestPos, TestNeg),
         Kept is popcount(Neg /\ TestNeg),
         Kept < Size,
+        Most / (Kept + 1.0) > Score0,
         Score is popcount(Pos /\ TestPos) / (Kept + 1.0),
         Score > Score0
-    ->  best_test(Attributes, Next, Pos, Neg, Size, Score, Index-Test, Best)
-    ;   best_test(Attributes, Next, Pos, Neg, Size, Score0, Best0, Best)
+    ->  best_test(Attributes, Next, Pos, Most, Neg, Size, Score, Index-Test, Best)
+    ;   best_test(Attributes, Next, Pos, Most, Neg, Size, Score0, Best0, Best)
     ).
 
 %   Testing a bit copies the bitset. Seeds that follow each other are alike, so

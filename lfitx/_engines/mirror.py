@@ -5,6 +5,8 @@ are given there.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate
+from operator import or_
 
 from lfitx._core.bitsets import intersection
 
@@ -61,18 +63,26 @@ def coverage(
     bodies: Sequence[Sequence[int]],
 ) -> list[list[int]]:
     """Give each body's total under each measure."""
-    totals = []
+    totals, ladders = [], [_ladder(planes) for planes in measures]
     for body in bodies:
         cover = intersection((masks[condition] for condition in body), rows)
-        totals.append(
-            [
-                sum((cover & plane).bit_count() << digit for digit, plane in enumerate(planes))
-                for planes in measures
-            ]
-        )
+        totals.append([_measure(cover, ladder) for ladder in ladders])
         if first_credit:
             rows ^= cover
     return totals
+
+
+def _ladder(planes: Sequence[int]) -> list[tuple[int, int]]:
+    return [*zip([*accumulate(reversed(planes), or_)][::-1], planes, strict=True)]
+
+
+def _measure(rows: int, ladder: list[tuple[int, int]]) -> int:
+    total = 0
+    for digit, (reach, plane) in enumerate(ladder):
+        if not rows & reach:
+            break
+        total += (rows & plane).bit_count() << digit
+    return total
 
 
 def _lowest(rows: int) -> int:
@@ -80,13 +90,14 @@ def _lowest(rows: int) -> int:
 
 
 def _best_test(attributes: list[list[Test]], pos: int, neg: int) -> tuple[int, Test]:
-    seed, size = pos.bit_length() - 1, neg.bit_count()
+    seed, most, size = pos.bit_length() - 1, pos.bit_count(), neg.bit_count()
     best, best_score = None, 0.0
     for index, tests in enumerate(attributes):
         for test in tests:
             if (test[1] >> seed) & 1:
                 kept = (neg & test[2]).bit_count()
-                if kept < size and (score := (pos & test[1]).bit_count() / (kept + 1)) > best_score:
+                hopeful = kept < size and most / (kept + 1) > best_score
+                if hopeful and (score := (pos & test[1]).bit_count() / (kept + 1)) > best_score:
                     best, best_score = (index, test), score
                 break
     assert best is not None, "a positive state differs from every negative one"
