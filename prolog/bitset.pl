@@ -28,23 +28,23 @@ add_position(Position, Set0, Set) :-
 bitset_positions(Set, Positions) :-
     bitset_positions_(Set, 0, Positions, []).
 
-%   Halving keeps the cost near linear; taking off one row at a time would copy
-%   the whole set for each.
+%   Taking off one row copies the set, so a set of many rows is halved first.
+%   That keeps the cost near linear.
 bitset_positions_(Set, Offset, Positions, Tail) :-
-    (   Set =:= 0
+    (   Set == 0
     ->  Positions = Tail
     ;   Low is lsb(Set),
-        High is msb(Set),
         First is Offset + Low,
-        (   Low =:= High
-        ->  Positions = [First|Tail]
-        ;   Width is (High - Low + 1) // 2,
+        (   popcount(Set) =< 8
+        ->  Width = 1,
+            Positions = [First|More]
+        ;   Width is (msb(Set) - Low + 1) // 2,
             Lower is (Set >> Low) /\ ((1 << Width) - 1),
-            Upper is Set >> (Low + Width),
-            Middle is First + Width,
-            bitset_positions_(Lower, First, Positions, More),
-            bitset_positions_(Upper, Middle, More, Tail)
-        )
+            bitset_positions_(Lower, First, Positions, More)
+        ),
+        Upper is Set >> (Low + Width),
+        Middle is First + Width,
+        bitset_positions_(Upper, Middle, More, Tail)
     ).
 
 %!  bitset_intersection(+Sets:list(nonneg), +Set0:nonneg, -Set:nonneg) is det.

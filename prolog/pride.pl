@@ -4,7 +4,6 @@
           ]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(error), [must_be/2, domain_error/2]).
-:- use_module(library(lists), [nth0/4]).
 :- use_module(bitset, [bitset_intersection/3, bitset_positions/2]).
 :- set_prolog_flag(optimise, true).
 
@@ -91,7 +90,8 @@ cover(Pos, Neg, Body, Seeded0, Task, Open0, Open, Found0, Found) :-
         (   Seeded0 = Seed-Attributes
         ->  true
         ;   Seeded0 = _-Attributes0,
-            reseeded(Attributes0, Seed, Attributes)
+            Alone is 1 << Seed,
+            reseeded(Attributes0, Alone, Attributes)
         ),
         next_test(Attributes, Seed, Pos, Neg, Task, Test, Others),
         Test = test(_, TestPos, TestNeg),
@@ -107,7 +107,7 @@ next_test(Attributes, Seed, Pos, Neg, Task, Test, Others) :-
     Size is popcount(Neg),
     best_test(Attributes, 0, Pos, Most, Neg, Size, 0, none, Best),
     (   Best = Index-Test
-    ->  nth0(Index, Attributes, _, Others)
+    ->  without(Index, Attributes, Others)
     ;   Task = task(window(Shift, _), _),
         State is Seed + Shift,
         domain_error(separable_state, State)
@@ -128,8 +128,8 @@ best_test([Test-_|Attributes], Index, Pos, Most, Neg, Size, Score0, Best0, Best)
     ;   best_test(Attributes, Next, Pos, Most, Neg, Size, Score0, Best0, Best)
     ).
 
-%   Testing a bit copies the bitset. Seeds that follow each other are alike, so
-%   the last seed's test is tried first.
+%   Here Seed is the set of that one state. Seeds that follow each other are alike,
+%   so the last seed's test is tried first.
 reseeded([], _, []).
 reseeded([Own0-Tests|Attributes0], Seed, [Own-Tests|Attributes]) :-
     seed_test([Own0|Tests], Seed, Own),
@@ -138,9 +138,18 @@ reseeded([Own0-Tests|Attributes0], Seed, [Own-Tests|Attributes]) :-
 seed_test([], _, none).
 seed_test([Test0|Tests], Seed, Test) :-
     (   Test0 = test(_, Pos, _),
-        (Pos >> Seed) /\ 1 =:= 1
+        Pos /\ Seed =\= 0
     ->  Test = Test0
     ;   seed_test(Tests, Seed, Test)
+    ).
+
+%   nth0/4 would check its arguments on every call.
+without(Index, [Item|Items], Rest) :-
+    (   Index =:= 0
+    ->  Rest = Items
+    ;   Rest = [Item|More],
+        Next is Index - 1,
+        without(Next, Items, More)
     ).
 
 %   A rule remembers the positives that it was the first to cover. As lists they
