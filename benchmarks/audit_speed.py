@@ -72,19 +72,18 @@ def main() -> None:
         print(json.dumps(measure(given.tables[0], given.jobs)))
         return
 
-    lines = []
+    lines, runs = [], defaultdict(list)
     with sources(given.against) as folders:
-        for table in given.tables:
-            runs = defaultdict(list)
-            for name in in_turns(["this"] if table == "million" else list(folders), given.rounds):
-                with PeakMemory(children_only=True) as memory:
-                    found = run_child(__file__, folders[name], table, f"--jobs={given.jobs}")
-                runs[name].append((memory.megabytes, *found))
-            for name, rounds in runs.items():
-                megabytes, seconds, *answers = zip(*rounds, strict=True)
-                times = f"{np.median(seconds):.1f} s ({min(seconds):.1f} to {max(seconds):.1f})"
-                seen = [" or ".join(sorted(set(each))) for each in answers]
-                lines.append([table, name, times, f"{max(megabytes):,.0f} MB", *seen])
+        cases = [(t, x) for t in given.tables for x in folders if x == "this" or t != "million"]
+        for table, name in in_turns(cases, given.rounds):
+            with PeakMemory(children_only=True) as memory:
+                found = run_child(__file__, folders[name], table, f"--jobs={given.jobs}")
+            runs[table, name].append((memory.megabytes, *found))
+    for case, rounds in runs.items():
+        megabytes, seconds, *answers = zip(*rounds, strict=True)
+        times = f"{np.median(seconds):.1f} s ({min(seconds):.1f} to {max(seconds):.1f})"
+        seen = [" or ".join(sorted(set(each))) for each in answers]
+        lines.append([*case, times, f"{max(megabytes):,.0f} MB", *seen])
     header = ["table", "code", "time", "memory", "rows tested", "verdicts", "first group's ratio"]
     print_table(header, lines)
 

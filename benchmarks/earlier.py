@@ -34,7 +34,7 @@ def sources(commit: str) -> Iterator[dict[str, Path]]:
         yield folders
 
 
-def in_turns(names: Sequence[str], rounds: int) -> Iterator[str]:
+def in_turns(names: Sequence[Any], rounds: int) -> Iterator[Any]:
     """Give each name once in every round, and reverse their order from round to round."""
     for done in range(rounds):
         yield from reversed(names) if done % 2 else names

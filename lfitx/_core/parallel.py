@@ -53,17 +53,6 @@ def run_tasks(
     return results
 
 
-def on_threads(label: str | None, tasks: Iterable[Task], n_jobs: int | None) -> list[Any]:
-    """Run tasks that spend their time in NumPy or SciPy, and so outside Python's lock.
-
-    Threads start at once and need no copy of the data.
-    """
-    import joblib
-
-    with joblib.parallel_config("threading"):
-        return run_tasks(label, tasks, n_jobs)
-
-
 @contextmanager
 def watched_workers() -> Iterator[None]:
     """Have joblib's workers end with this process, and raise WorkerError if one of them dies.

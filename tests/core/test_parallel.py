@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 import time
 import warnings
 
@@ -15,7 +14,7 @@ import pytest
 import lfitx
 from lfitx._core import parallel
 from lfitx._core.errors import warn
-from lfitx._core.parallel import on_threads, run_tasks
+from lfitx._core.parallel import run_tasks
 
 # One worker is left busy and the other idle.
 PARENT = """
@@ -60,12 +59,6 @@ def test_workers_get_only_the_work_that_repays_their_start(worth, here, monkeypa
     monkeypatch.setattr(parallel, "_WORTH_SECONDS", worth)
     found = run_tasks(None, [(os.getpid, ())] * 3, 2, if_long=True)
     assert [pid == os.getpid() for pid in found] == here
-
-
-def test_threads_run_side_by_side_whatever_the_backend():
-    both = threading.Barrier(2, timeout=60)
-    with joblib.parallel_config("loky", n_jobs=2):
-        assert sorted(on_threads(None, [(both.wait, ())] * 2, None)) == [0, 1]
 
 
 def test_a_librarys_warning_in_a_worker_is_not_passed_on(recwarn):

@@ -14,8 +14,7 @@ from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.shares import LEVEL
 
 _FIRST_BATCH = 24  # Enough to dismiss most scores.
-_BATCH = 60
-_LARGE_BATCH = 180  # For a score that no redraw has reached. Larger batches share more work.
+_BATCH = 180  # The searches of one batch share much of their work.
 
 
 class ChanceScores:
@@ -47,8 +46,7 @@ class ChanceScores:
             while (p := (1 + sum(x >= score for x in self._scores)) / (count + 1)) <= LEVEL:
                 if len(self._scores) == count:
                     return p
-                size = _BATCH if max(self._scores, default=0) >= score else _LARGE_BATCH
-                advance(self._draw(size if self._scores else _FIRST_BATCH))
+                advance(self._draw(_BATCH if self._scores else _FIRST_BATCH))
         return None
 
     def threshold(self, score: float) -> float:

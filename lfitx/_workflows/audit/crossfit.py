@@ -6,32 +6,29 @@ also calibrates the result.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import cpu_count, effective_n_jobs
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
-from threadpoolctl import ThreadpoolController
 
 from lfitx._core.cells import Codes, Floats
-from lfitx._core.parallel import on_threads, run_tasks
+from lfitx._core.parallel import run_tasks
 from lfitx._core.splits import assign_folds
 from lfitx._workflows.audit.design import Design
 from lfitx._workflows.audit.interactions import Inputs, Interaction, find_interactions
 from lfitx._workflows.audit.least_squares import LeastSquares
 from lfitx._workflows.audit.samples import firsts, thinned
+from lfitx._workflows.audit.threads import THREADS, Start, cores
 
 MOST_TRAINING_ROWS = 100_000
 _FEWEST_SCREENED = 16_000
 _PREDICTED_ROWS = 25_000
 _FLOOR = 1e-6
-
-# The number of threads changes the order of float sums, and so could change a verdict.
-THREADS = ThreadpoolController()
 
 Target = Codes | Floats
 """Integer classes, or amounts."""
@@ -48,37 +45,87 @@ class Fit(NamedTuple):
     interactions: list[Interaction]
 
 
-def cross_fit(
-    label: str,
-    inputs: Inputs,
-    targets: Sequence[Target],
-    people: Codes | None,
-    seed: int,
-    jobs: int | None,
-) -> list[Fit]:
-    """Model each of some targets by itself. The rows must be in random order."""
-    design = inputs.design
-    lone = firsts(people, len(design.tree))
+class Screened(NamedTuple):
+    """A target, with the additive model of some ``rows`` and the interactions that it misses."""
+
+    target: Any
+    rows: NDArray[np.intp]
+    coefficients: Floats
+    interactions: list[Interaction]
+
+
+def screen(design: Design, target: Any, people: Codes | None) -> Screened:
+    """Choose the terms of a target's smooth model. The rows must be in random order."""
+    lone, size = firsts(people, len(design.tree)), _size(target)
     most = min(max(len(lone) // 2, _FEWEST_SCREENED), MOST_TRAINING_ROWS)
-    samples = [lone[thinned(_strata(target)[lone], most)] for target in targets]
-    screens = [
-        (_screen, (design.take(rows), target[rows], _size(target)))
-        for target, rows in zip(targets, samples, strict=True)
-    ]
-    screened = on_threads(f"{label}, first pass", screens, jobs)
-    # More folds leave more rows to learn from, of which a large table has enough.
-    count = 5 if len(lone) <= 5_000 else 3 if len(lone) <= 24_000 else 2
-    # Each model's errors lean towards its held-out rows. With shared folds, the two leans cancel.
-    strata = np.ravel_multi_index([*map(_strata, targets)], [max(_size(x), 1) for x in targets])
-    folds, fits = assign_folds(strata.astype(np.int32), count, seed, people), []
-    for target, rows, (plain, found) in zip(targets, samples, screened, strict=True):
-        expected = _held_out(label, inputs, found, target, folds, seed, jobs)
-        additive = design.additive @ plain
-        if _size(target):  # Undo the thinning of the commoner classes.
-            kept = np.bincount(target[rows], minlength=_size(target)) + 0.5
-            additive = softmax(additive + np.log((np.bincount(target) + 0.5) / kept), axis=1)
-        fits.append(Fit(expected, additive, found))
-    return fits
+    rows = lone[thinned(_strata(target)[lone], most)]
+    some, known = design.take(rows), target[rows]
+    coefficients = _smooth(some.additive, known, size)
+    fitted = some.additive @ coefficients
+    errors = np.eye(size)[known] - softmax(fitted, axis=1) if size else known[:, None] - fitted
+    return Screened(target, rows, coefficients, find_interactions(some, errors))
+
+
+@dataclass(frozen=True)
+class CrossFit:
+    """The smooth models go to ``start``, and are fitted while the trees grow."""
+
+    label: str
+    inputs: Inputs
+    seed: int
+    jobs: int | None
+    start: Start
+
+    def fits(self, screened: Sequence[Screened], people: Codes | None) -> list[Fit]:
+        """Model each of some targets by itself."""
+        design, targets = self.inputs.design, [each.target for each in screened]
+        lone = len(firsts(people, len(design.tree)))
+        # More folds leave more rows to learn from, of which a large table has enough.
+        count = 5 if lone <= 5_000 else 3 if lone <= 24_000 else 2
+        # Each model's errors lean towards its held-out rows. With shared folds, the leans cancel.
+        sizes = [max(_size(x), 1) for x in targets]
+        strata = np.ravel_multi_index([*map(_strata, targets)], sizes).astype(np.int32)
+        folds, fits = assign_folds(strata, count, self.seed, people), []
+        for target, rows, plain, found in screened:
+            expected, additive = self._held_out(found, target, folds), design.additive @ plain
+            if _size(target):  # Undo the thinning of the commoner classes.
+                kept = np.bincount(target[rows], minlength=_size(target)) + 0.5
+                additive = softmax(additive + np.log((np.bincount(target) + 0.5) / kept), axis=1)
+            fits.append(Fit(expected, additive, found))
+        return fits
+
+    def _held_out(self, found: list[Interaction], target: Any, folds: NDArray[np.intp]) -> Floats:
+        design, size, blocks, tasks = self.inputs.design, _size(target), [], []
+        both, training = np.zeros((2, len(target), max(size, 1))), []
+
+        def smooth(rows: NDArray[np.intp], held_out: list[NDArray[np.intp]]) -> Any:
+            own = self.inputs.of(found, rows)
+            coefficients = _smooth(own, target[rows], size)
+            for held in held_out:
+                both[0, held] = self.inputs.times(found, held, coefficients)
+            return None if size else target[rows] - (own @ coefficients)[:, 0]
+
+        for fold in range(folds.max() + 1):
+            (rows,), (held,) = (folds != fold).nonzero(), (folds == fold).nonzero()
+            training.append(rows[thinned(_strata(target)[rows], MOST_TRAINING_ROWS)])
+            blocks.append(np.array_split(held, len(held) // _PREDICTED_ROWS + 1))
+        started = [self.start(smooth, *fold) for fold in zip(training, blocks, strict=True)]
+        for rows, errors in zip(training, started, strict=True):
+            left = target[rows] if size else errors.result()  # For amounts, trees mend the errors.
+            tasks.append((_trees, (design.tree[rows], design.categorical, left, size, self.seed)))
+        grown = run_tasks(self.label, tasks, self.jobs, if_long=True)
+        for each in started:
+            each.result()
+        # Threads share out the rows here, and so change no sum.
+        with THREADS.limit(limits=cores(self.jobs), user_api="openmp"):
+            for trees, held_out in zip(grown, blocks, strict=True):
+                for held in held_out if trees is not None else ():
+                    both[1, held] = _scores(trees, design.tree[held], size)
+        if size:
+            both[0] = np.maximum(log_softmax(both[0], axis=1), np.log(_FLOOR))
+            return _blend(both, target)
+        terms = np.column_stack([np.ones(len(target)), *both])
+        return terms @ np.linalg.lstsq(terms, target[:, None], rcond=None)[0]
 
 
 def _size(target: Target) -> int:
@@ -90,70 +137,8 @@ def _strata(target: Any) -> Codes:
     return target if _size(target) else np.zeros(len(target), dtype=np.int32)
 
 
-def _screen(design: Design, target: Any, size: int) -> tuple[Floats, list[Interaction]]:
-    with THREADS.limit(limits=1):
-        coefficients = _smooth(design.additive, target, size)
-        fitted = design.additive @ coefficients
-        if size:
-            errors = np.eye(size)[target] - softmax(fitted, axis=1)
-        else:
-            errors = target[:, None] - fitted
-        return coefficients, find_interactions(design, errors)
-
-
-def _held_out(
-    label: str,
-    inputs: Inputs,
-    found: list[Interaction],
-    target: Any,
-    folds: NDArray[np.intp],
-    seed: int,
-    jobs: int | None,
-) -> Floats:
-    design, size = inputs.design, _size(target)
-    splits = [(folds == fold).nonzero()[0] for fold in range(folds.max() + 1)]
-    others = [(folds != fold).nonzero()[0] for fold in range(len(splits))]
-    training = [rows[thinned(_strata(target)[rows], MOST_TRAINING_ROWS)] for rows in others]
-    blocks = [np.array_split(rows, len(rows) // _PREDICTED_ROWS + 1) for rows in splits]
-    both = np.zeros((2, len(target), max(size, 1)))
-
-    def smooth(fold: int) -> Target:
-        """Predict a fold, and give what its trees must learn. For amounts that is the errors."""
-        own, known = inputs.of(found, training[fold]), target[training[fold]]
-        with THREADS.limit(limits=1):
-            coefficients = _smooth(own, known, size)
-        for held in blocks[fold]:
-            both[0, held] = inputs.times(found, held, coefficients)
-        return known if size else known - (own @ coefficients)[:, 0]
-
-    left = on_threads(
-        f"{label}, second pass", [(smooth, (fold,)) for fold in range(len(splits))], jobs
-    )
-    tasks = [
-        (_trees, (design.tree[rows], design.categorical, known, size, seed))
-        for rows, known in zip(training, left, strict=True)
-    ]
-    for fold, trees in enumerate(run_tasks(label, tasks, jobs, if_long=True)):
-        for held in blocks[fold]:
-            # Threads share out the rows here, and so change no sum.
-            with THREADS.limit(limits=min(effective_n_jobs(jobs), cpu_count()), user_api="openmp"):
-                if not size:
-                    both[1, held, 0] = trees.predict(design.tree[held])
-                elif trees is not None:
-                    chances = trees.predict_proba(design.tree[held])
-                    both[1, held] = np.log(np.maximum(chances, _FLOOR))
-    if size:
-        both[0] = np.maximum(log_softmax(both[0], axis=1), np.log(_FLOOR))
-        return _blend(both, target)
-    terms = np.column_stack([np.ones(len(target)), *both])
-    return terms @ np.linalg.lstsq(terms, target[:, None], rcond=None)[0]
-
-
 def _trees(raw: Floats, nominal: list[bool], target: Any, size: int, seed: int) -> Any:
-    """Fit boosted trees, or none if a class is too rare.
-
-    They stay off threads, where scikit-learn would disturb the caller's warning filters.
-    """
+    """Fit boosted trees, or none if a class is too rare."""
     if size and np.bincount(target, minlength=size).min() < 2:
         return None
     trees = (HistGradientBoostingClassifier if size else HistGradientBoostingRegressor)(
@@ -170,6 +155,12 @@ def _trees(raw: Floats, nominal: list[bool], target: Any, size: int, seed: int) 
     )
     with THREADS.limit(limits=1):
         return trees.fit(raw, target)
+
+
+def _scores(trees: Any, raw: Floats, size: int) -> Floats:
+    if size:
+        return np.log(np.maximum(trees.predict_proba(raw), _FLOOR))
+    return trees.predict(raw)[:, None]
 
 
 def _smooth(inputs: sparse.csr_array, target: Any, size: int) -> Floats:

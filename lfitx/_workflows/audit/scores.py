@@ -9,16 +9,18 @@ from numpy.typing import NDArray
 from lfitx._core.cells import Codes
 from lfitx._core.checks import spare_name
 from lfitx._core.condition import Condition
+from lfitx._core.progress import track
 from lfitx._core.table import Column
 from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.contrast import FEWEST_COMPARABLE, LEAST_OVERLAP, Contrast
-from lfitx._workflows.audit.crossfit import THREADS, cross_fit
+from lfitx._workflows.audit.crossfit import CrossFit, screen
 from lfitx._workflows.audit.design import build_design
 from lfitx._workflows.audit.interactions import Inputs
 from lfitx._workflows.audit.measures import measure
 from lfitx._workflows.audit.parts import Parts, find_parts
 from lfitx._workflows.audit.samples import firsts
-from lfitx._workflows.audit.surprises import Surprises, find_surprises, outcome_target
+from lfitx._workflows.audit.surprises import Surprises, find_surprises, outcome_target, projection
+from lfitx._workflows.audit.threads import Start, spare_threads
 
 MOST_GROUPS = 20
 _FEWEST_OUTCOMES = 10
@@ -54,8 +56,8 @@ def fit_scores(case: Case, name: str) -> Scores | str:
         return f"fewer than {_FEWEST_OUTCOMES} {unit} have the rarer outcome"
     # Survey weights are often computed from the group, and then leave no two rows to compare.
     for weighted in (True, False) if np.ptp(case.weights[rows]) else (False,):
-        with THREADS.limit(limits=1):
-            scores = _fit(case, name, rows, weighted)
+        with spare_threads(case.settings.n_jobs) as start:
+            scores = _fit(case, name, rows, weighted, start)
         if scores.contrast.testable.any():
             return scores
     # In a tiny table the fit uses up most of the overlap, whatever the columns tell.
@@ -97,7 +99,7 @@ def _tested_rows(case: Case, name: str) -> NDArray[np.intp]:
     return order[np.isin(groups.codes[order], chosen)]
 
 
-def _fit(case: Case, name: str, rows: NDArray[np.intp], weighted: bool) -> Scores:
+def _fit(case: Case, name: str, rows: NDArray[np.intp], weighted: bool, start: Start) -> Scores:
     columns, weights, people = held_columns(case, name), np.ones(len(rows)), people_of(case, rows)
     if weighted:
         weights = case.weights[rows] / case.weights[rows].mean()
@@ -107,19 +109,20 @@ def _fit(case: Case, name: str, rows: NDArray[np.intp], weighted: bool) -> Score
     groups, inverse = np.unique(own.codes[rows], return_inverse=True)
     classes, measures = inverse.astype(np.int32), measure(case, rows)
     design, slices = build_design(columns, rows, classes, people)
-    targets, seed = (
-        [classes, outcome_target(measures)],
-        case.random(f"folds {name}").integers(2**30),
-    )
-    inputs = Inputs(design)
-    fits = cross_fit(f"Testing {name}", inputs, targets, people, int(seed), case.settings.n_jobs)
-    surprises, squares = find_surprises(inputs, classes, measures, fits, weights, people)
+    with track(f"Testing {name}, first pass"):
+        screens = [start(screen, design, x, people) for x in (classes, outcome_target(measures))]
+        screened = [each.result() for each in screens]
+    inputs, seed = Inputs(design), int(case.random(f"folds {name}").integers(2**30))
+    projecting = start(projection, inputs, screened, weights)
+    models = CrossFit(f"Testing {name}", inputs, seed, case.settings.n_jobs, start)
+    fits, squares = models.fits(screened, people), projecting.result()
+    surprises = find_surprises(squares, classes, measures, fits, people)
 
     place = {code: position for position, code in enumerate(groups.tolist())}
     compared = [code for code in own.compared if {code, own.reference} <= place.keys()]
     pairs = [(place[code], place[own.reference]) for code in compared]
     parts = find_parts(design, surprises, squares, case.weights[rows], pairs)
-    del design, inputs, squares  # The largest arrays of an audit.
+    del design, inputs, models, projecting, squares  # The largest arrays of an audit.
     contrast = Contrast(surprises, slices.rows)
     by_group = dict(zip(compared, parts, strict=True))
     return Scores(rows, groups, surprises, slices.conditions, contrast, by_group, weighted)

@@ -6,17 +6,17 @@ Liu, Katsevich, Janson and Ramdas (2022). The bias of such a sum is the product 
 errors, so one good model makes up for the other.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 from scipy.special import logit, ndtri
 from scipy.stats import rankdata
 
 from lfitx._core.cells import Codes, Floats
-from lfitx._workflows.audit.crossfit import MOST_TRAINING_ROWS, Fit, Target
+from lfitx._workflows.audit.crossfit import MOST_TRAINING_ROWS, Fit, Screened, Target
 from lfitx._workflows.audit.design import hats
-from lfitx._workflows.audit.interactions import Inputs, Interaction
+from lfitx._workflows.audit.interactions import Inputs
 from lfitx._workflows.audit.least_squares import LeastSquares
 from lfitx._workflows.audit.measures import Measures
 
@@ -60,15 +60,14 @@ def outcome_target(measures: Measures) -> Target:
 
 
 def find_surprises(
-    inputs: Inputs,
+    squares: LeastSquares,
     classes: Codes,
     measures: Measures,
     fits: list[Fit],
-    weights: Floats,
     people: Codes | None,
-) -> tuple[Surprises, LeastSquares]:
-    """Give the surprises, and the fit that made them. ``fits`` models the group and the outcome."""
-    group, outcome = fits
+) -> Surprises:
+    """``squares`` is from :func:`projection`, and ``fits`` models the group and the outcome."""
+    (group, outcome), weights = fits, squares.weights
     chances, values = group.expected, measures.values
     if measures.amount:  # Every measure of an amount is a curve over the one modelled score.
         knots = min(max(len(values) // _ROWS_PER_KNOT, 3), _MOST_KNOTS)
@@ -86,9 +85,6 @@ def find_surprises(
     # The outcome's model stays out of it: beside the columns, held-out predictions would betray
     # each fold's own outcomes, and so shrink the effect.
     tilt = chances * (1 - chances) * logit(np.clip(chances, 1e-9, 1 - 1e-9))
-    squares = LeastSquares(
-        _basis(inputs, sorted({*group.interactions, *outcome.interactions})), weights
-    )
     fitted = squares.residuals(np.column_stack([chances, tilt]))
     gram = fitted.T @ (weights[:, None] * fitted)
     inverse = np.linalg.inv(gram + (1e-6 + 1e-9 * len(weights)) * np.eye(len(gram)))
@@ -98,7 +94,7 @@ def find_surprises(
         return left - fitted @ (inverse @ (fitted.T @ (weights[:, None] * left)))
 
     members = classes[:, None] == np.arange(chances.shape[1])
-    found = Surprises(
+    return Surprises(
         weights=weights,
         people=people,
         classes=classes,
@@ -111,15 +107,15 @@ def find_surprises(
         outcome_beyond=expected - additive,
         leverage=squares.basis.shape[1] / len(values),
     )
-    return found, squares
 
 
-def _basis(inputs: Inputs, interactions: list[Interaction]) -> sparse.csr_array:
-    """Give the columns to project on. With very many rows, the models' own interactions suffice."""
-    design = inputs.design
+def projection(inputs: Inputs, screened: Sequence[Screened], weights: Floats) -> LeastSquares:
+    """Prepare the projection. With very many rows, the models' interactions suffice."""
+    design, interactions = inputs.design, sorted({x for one in screened for x in one.interactions})
     if not interactions or len(design.tree) > 2 * MOST_TRAINING_ROWS:
-        return design.additive
+        return LeastSquares(design.additive, weights)
     basis = inputs.of(interactions, np.arange(len(design.tree)))
     used = np.bincount(basis.indices, minlength=basis.shape[1]) > 0
     used[: design.additive.shape[1]] = True
-    return basis[:, used.nonzero()[0]]
+    basis = basis[:, used.nonzero()[0]]
+    return LeastSquares(basis, weights)
