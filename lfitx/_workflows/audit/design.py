@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import compress
 
 import numpy as np
@@ -101,13 +102,8 @@ def build_design(
         slices.append(_indicators(codes)[:, large].astype(np.int8))
         conditions += map(attribute.condition, large.tolist())
     owners = np.concatenate([np.full(block.shape[1], owner) for owner, block in terms])
-    pieces = [  # Joining all the rows at once would hold three copies of a large table's terms.
-        sparse.hstack([block[start : start + _JOINED_ROWS] for _, block in terms], format="csr")
-        for start in range(0, len(rows), _JOINED_ROWS)
-    ]
+    additive = _side_by_side([block for _, block in terms])
     del terms
-    additive = sparse.vstack(pieces, format="csr")
-    del pieces
     return (
         Design(names, additive, owners, np.column_stack(tree), categorical),
         Slices(sparse.hstack(slices, format="csr"), conditions),
@@ -119,6 +115,17 @@ def coarse(name: str, numbers: Floats, bins: int) -> Intervals:
     present = numbers[~np.isnan(numbers)]
     cuts = np.unique(np.quantile(present, np.arange(1, bins) / bins, method="lower"))
     return Intervals(name, tuple(cuts[cuts < present.max()].tolist()), len(present) < len(numbers))
+
+
+def _side_by_side(blocks: list[sparse.csr_array]) -> sparse.csr_array:
+    """Join a few rows at a time. All at once would hold three copies of a large table's terms."""
+    starts = reduce(np.add, (block.indptr for block in blocks))
+    heights, columns = np.empty(starts[-1]), np.empty(starts[-1], dtype=np.int32)
+    for row in range(0, len(starts) - 1, _JOINED_ROWS):
+        piece = sparse.hstack([block[row : row + _JOINED_ROWS] for block in blocks], format="csr")
+        own = slice(starts[row], starts[row] + piece.nnz)
+        heights[own], columns[own] = piece.data, piece.indices
+    return sparse.csr_array((heights, columns, starts), (len(starts) - 1, piece.shape[1]))
 
 
 def _present(column: Column, rows: NDArray[np.intp]) -> tuple[Codes, tuple[Value, ...]]:

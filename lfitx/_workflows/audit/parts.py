@@ -16,6 +16,8 @@ from lfitx._workflows.audit.surprises import Surprises
 Parts = dict[str, tuple[float, float]]
 """Each column's part and its standard error, in the outcome's units."""
 
+_BLOCK_ROWS = 2_000
+
 
 def find_parts(
     design: Design,
@@ -48,11 +50,14 @@ def find_parts(
         first, second = first / first.sum(), second / second.sum()
         gaps = owned * (basis.T @ (first - second))[:, None]
         # A row moves a part through the coefficients, and through its own group's mean.
-        moves = basis @ fit.solve(gaps) - groups @ (inverse @ slopes[:, 1:].T @ gaps)
-        moves *= errors[:, None]
-        for sign, shares in ((1, first), (-1, second)):
-            moves += sign * shares[:, None] * (terms - shares @ terms)
-        deviations = np.linalg.norm(by_person(moves, found.people), axis=0)
+        moves, tied = basis @ fit.solve(gaps), inverse @ slopes[:, 1:].T @ gaps
+        sides = [(first, first @ terms), (-second, second @ terms)]
+        for rows in (slice(x, x + _BLOCK_ROWS) for x in range(0, len(moves), _BLOCK_ROWS)):
+            moves[rows] = (moves[rows] - groups[rows] @ tied) * errors[rows, None]
+            for shares, means in sides:
+                moves[rows] += shares[rows, None] * (terms[rows] - means)
+        moves = by_person(moves, found.people)
+        deviations = np.sqrt(np.einsum("ij,ij->j", moves, moves))
         figures = found.measures.scales[main] * np.column_stack([coefficients @ gaps, deviations])
         return {name: (x, e) for name, (x, e) in zip(design.names, figures.tolist(), strict=True)}
 

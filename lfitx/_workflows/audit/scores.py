@@ -24,6 +24,7 @@ from lfitx._workflows.audit.threads import Start, spare_threads
 
 MOST_GROUPS = 20
 _FEWEST_OUTCOMES = 10
+_MOST_THREADED_ROWS = 200_000  # Beyond it threads save little time, and keep much memory.
 _NO_OVERLAP = "too few rows could plausibly belong to either of two groups"
 GIVEN_AWAY = f"the other columns all but give the group away, so {_NO_OVERLAP}"
 
@@ -54,9 +55,10 @@ def fit_scores(case: Case, name: str) -> Scores | str:
     favored = case.favored[rows]
     if min(len(_lone(case, rows[side])) for side in (favored, ~favored)) < _FEWEST_OUTCOMES:
         return f"fewer than {_FEWEST_OUTCOMES} {unit} have the rarer outcome"
+    jobs = case.settings.n_jobs if len(rows) <= _MOST_THREADED_ROWS else 1
     # Survey weights are often computed from the group, and then leave no two rows to compare.
     for weighted in (True, False) if np.ptp(case.weights[rows]) else (False,):
-        with spare_threads(case.settings.n_jobs) as start:
+        with spare_threads(jobs) as start:
             scores = _fit(case, name, rows, weighted, start)
         if scores.contrast.testable.any():
             return scores
