@@ -146,7 +146,7 @@ class _Mend:
         start = self.score([self.pro, self.con]) if whole else 0.0
         barred = set(task.barred[self.head] if task.barred else ())
         attributes = [each.without(barred) for each in task.attributes]
-        search = RuleSearch(attributes, self.all, self.measures, self, task.max_body, 1, start)
+        search = RuleSearch(attributes, self.all, self.measures, self, task.max_body, start)
         body = search.best_body()
         rule = _VotingRule(self.head, body.conditions, body.cover, 0)
         return body.score, rule if body.score > 2 * self.price else None

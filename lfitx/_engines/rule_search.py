@@ -82,14 +82,13 @@ class RuleSearch:
     measures: Sequence[Sequence[int]]
     objective: Objective
     max_body: int
-    width: int = 1
     start: float = 0.0
 
     def best_body(self) -> ScoredBody:
         """Grow a body from each of two first attributes, trim both and give the better."""
         empty = self._empty_body()
-        grown = self._grow([empty], None)[0]
-        tries = [grown, self._grow([empty], grown.tests[0].attribute)[0] if grown.tests else empty]
+        grown = self._grow(empty, None)
+        tries = [grown, self._grow(empty, grown.tests[0].attribute) if grown.tests else empty]
         return max(map(self._trim, tries), key=lambda body: body.score)
 
     def _empty_body(self) -> ScoredBody:
@@ -101,18 +100,11 @@ class RuleSearch:
         measures = [[plane & cover for plane in planes] for planes in self.measures]
         return measures, [total(planes, cover) for planes in measures]
 
-    def _grow(self, beam: list[ScoredBody], skipped: int | None) -> list[ScoredBody]:
-        longer: list[ScoredBody] = []
-        for body in beam:
-            self._extend(body, skipped, longer)
-        return self._grow(longer, None) + beam if longer else beam
-
-    def _extend(self, body: ScoredBody, skipped: int | None, beam: list[ScoredBody]) -> None:
-        objective, (measures, sums) = self.objective, self._narrowed(body.cover)
-        if (bar := objective.bar(len(body.tests), body.score)) is None:
-            return
-        if not objective.promising(sums, sums, sums, bar := self._raised(beam, bar)):
-            return
+    def _grow(self, body: ScoredBody, skipped: int | None) -> ScoredBody:
+        objective, (measures, sums), best = self.objective, self._narrowed(body.cover), body
+        bar = objective.bar(len(body.tests), body.score)
+        if bar is None or not objective.promising(sums, sums, sums, bar):
+            return body
         used = {test.attribute for test in body.tests}
         survey = [list(seen) for seen in body.survey]
         for index, (ordered, splits) in enumerate(self.attributes):
@@ -130,14 +122,9 @@ class RuleSearch:
                     if condition is None or (score := objective.score(part)) <= bar:
                         continue
                     test = _Step(index, condition, self.rows & (rows if part is inside else ~rows))
-                    cover = body.cover & test.rows
-                    if objective.admits(cover) and all(other.cover != cover for other in beam):
-                        beam.append(ScoredBody(score, [*body.tests, test], cover, survey))
-                        beam[:] = sorted(beam, key=lambda other: -other.score)[: self.width]
-                        bar = self._raised(beam, bar)
-
-    def _raised(self, beam: list[ScoredBody], bar: float) -> float:
-        return max(bar, beam[-1].score) if len(beam) == self.width else bar
+                    if objective.admits(cover := body.cover & test.rows):
+                        best, bar = ScoredBody(score, [*body.tests, test], cover, survey), score
+        return body if best is body else self._grow(best, None)
 
     def _trim(self, body: ScoredBody) -> ScoredBody:
         for test in body.tests[:-1]:
