@@ -92,6 +92,8 @@ def with_column(frame: pd.DataFrame, name: str, values: Any) -> pd.DataFrame:
 
 def plain(cell: Any) -> Value:
     """Turn one cell into a JSON value. Whole floats become integers, so 1.0 and 1 agree."""
+    if type(cell) is float and cell % 1 > 0:  # The commonest case among many distinct values.
+        return cell
     if isinstance(cell, str):
         return None if cell.strip() in MISSING_TEXT else str(cell)
     if isinstance(cell, bool | np.bool_):
@@ -243,6 +245,8 @@ def locate(wanted: Iterable[Value], values: Sequence[Value]) -> list[int | None]
 
 
 def _plain_values(values: pd.Index) -> list[Value]:
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "iub":
+        return values.tolist()
     found = _floats(values) if values.dtype.kind == "f" else values
     return [plain(cell) for cell in found.tolist()]
 

@@ -14,7 +14,9 @@ _SIGNED_NUMBER = re.compile(r"[+-][\d.]*(e[+-]?\d+)?", re.IGNORECASE)
 
 def printable(text: object) -> str:
     """Spell out control characters, so that a cell cannot move the cursor or forge a line."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+    if (text := str(text)).isprintable():
+        return text
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def printable_lines(text: str) -> str:

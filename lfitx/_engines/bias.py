@@ -117,6 +117,9 @@ def bias_body(task: BiasTask, engine: str) -> list[int]:
     """Give the conditions under which the effect stands out most, or none if none are allowed."""
     if engine != "prolog":
         return mirror(task, task.ledger[None, :, 0])[0][1]
+    # Rows with large numbers take the low bits, so that the planes of high digits are short.
+    order = np.argsort(-task.ledger[:, 1:].max(axis=1), kind="stable")
+    task = replace(task, values=np.asfortranarray(task.values[order]), ledger=task.ledger[order])
     words, (excess, *others) = task.vocabulary, task.ledger.T.astype(np.int64)
     attributes = [
         Splits(bool(ordered), [(yes, no, bitset(task.cover([yes]))) for yes, no in splits]).term()
