@@ -1,6 +1,6 @@
 """Time whole audits, each in a new process, beside those of an earlier commit.
 
-    python benchmarks/audit_speed.py [--against 2d21a35] [--jobs 2] [--rounds 5] [TABLE ...]
+    python benchmarks/audit_speed.py [--against 2d21a35] [--jobs 1] [--rounds 3] [TABLE ...]
 
 The tables are ``adult``, ``wide`` (7,000 synthetic rows of 51 columns) and ``million`` (a synthetic
 enlargement of Adult, which the earlier commit is spared). The time covers the audit and the saving
@@ -64,8 +64,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", default=["adult", "wide", "million"])
     parser.add_argument("--against", default=FIRST_RELEASE, help='a commit, or "" for none')
-    parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--jobs", type=int, default=1, help="1 is the library's default")
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     given = parser.parse_args()
     if given.child:
