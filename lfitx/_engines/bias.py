@@ -222,21 +222,23 @@ class _Searches:
         """Take the best extensions, and of the first conditions at most two for each attribute."""
         found: list[_Node] = []
         attribute, flat = self.task.vocabulary.attribute, scores.ravel()
+        kin: dict[int | None, list[_Node]] = defaultdict(list)  # Openings are grouped by attribute.
         while beam and len(found) < room and (score := flat.item(place := flat.argmax())) > 0:
             flat[place] = 0
             line, condition = divmod(int(place), scores.shape[1])
             if condition not in self.covers:
                 self.covers[condition] = self.task.cover([condition])
-            parent, rows, rivals = beam[line], self.covers[condition], found
-            if parent.body:
-                rows = rows & parent.rows
-            else:
-                rivals = [x for x in found if attribute[x.body[0]] == attribute[condition]]
+            parent, rows = beam[line], self.covers[condition]
+            rows, owner = (
+                (rows & parent.rows, None) if parent.body else (rows, attribute[condition])
+            )
+            rivals = kin[owner]
             again = any(score > x.score - 1e-9 and np.array_equal(x.rows, rows) for x in rivals)
             if np.count_nonzero(rows) >= self.task.fewest_rows and not again:
-                if rivals and not parent.body:
-                    flat[attribute == attribute[condition]] = 0
                 found.append(_Node(score, [*parent.body, condition], rows))
+                rivals.append(found[-1])
+                if owner is not None and len(rivals) == 2:
+                    flat[attribute == owner] = 0
         return found
 
 

@@ -179,17 +179,18 @@ def _logistic(inputs: sparse.csr_array, classes: Codes, size: int) -> Floats:
     shares = (np.bincount(classes, minlength=size) + 0.5) / (len(classes) + size / 2)
     (others,) = (np.arange(size) != shares.argmax()).nonzero()
     observed, share = classes == others[:, None], shares[others, None]
-    start, backward = np.log(share / shares.max()), inputs.T
+    start, backward, hits = np.log(share / shares.max()), inputs.T, np.flatnonzero(observed)
+    forward = inputs.tocsc() if size > 2 else inputs  # For several classes, by column is quicker.
     squares = np.bincount(inputs.indices, inputs.data**2, inputs.shape[1])
     scale = (0.6 * share * (1 - share) * squares + 1) ** -0.5
 
     def loss(scaled: Floats) -> tuple[float, Floats]:
         slopes = scaled.reshape(scale.shape) * scale
-        scores = np.ascontiguousarray((inputs @ slopes.T).T) + start
+        scores = np.ascontiguousarray((forward @ slopes.T).T) + start
         top = np.maximum(scores.max(axis=0), 0)
         odds = np.exp(scores - top)
         total = np.exp(-top) + odds.sum(axis=0)
-        value = (top + np.log(total)).sum() - scores[observed].sum() + (slopes**2).sum() / 2
+        value = (top + np.log(total)).sum() - scores.take(hits).sum() + (slopes**2).sum() / 2
         return value, (((backward @ (odds / total - observed).T).T + slopes) * scale).ravel()
 
     options = {"ftol": 1e-4, "maxiter": 150}
@@ -206,13 +207,14 @@ def _blend(logs: Floats, classes: Codes) -> Floats:
     step = -(-len(classes) // (2 * MOST_TRAINING_ROWS))
     some = np.ascontiguousarray(logs[:, ::step].transpose(0, 2, 1))
     observed = classes[::step] == np.arange(size)[:, None]
+    hits = np.flatnonzero(observed)
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
         scores = parameters[0] * some[0] + parameters[1] * some[1] + parameters[2:, None]
         fitted = log_softmax(scores, axis=0)
         errors = np.exp(fitted) - observed
         gradient = np.concatenate([(some * errors).sum(axis=(1, 2)), errors.sum(axis=1)])
-        return -fitted[observed].sum(), gradient
+        return -fitted.take(hits).sum(), gradient
 
     start = np.array([0.5, 0.5, *[0.0] * size])
     found = minimize(loss, start, jac=True, bounds=[(0, 10), (0, 10), *[(None, None)] * size]).x
