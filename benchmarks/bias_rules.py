@@ -44,7 +44,7 @@ def ours(frame: pd.DataFrame, seed: int) -> Found | None:
     """Search as ``lfitx.audit`` does at its defaults, without the rest of the audit."""
     roles = {"target": "decision", "protected": ("sex",), "favorable": "yes", "reference": "male"}
     case = open_case(frame, Settings(**roles, random_state=seed))
-    if not (rules := find_effects(case, None, fine_columns(case))["sex"].where):
+    if not (rules := find_effects(case, None, fine_columns(case), {})["sex"].where):
         return None
     rows = np.ones(len(frame), dtype=bool)
     for test in rules[0].body:

@@ -15,7 +15,6 @@ from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.chance import ChanceScores
 from lfitx._workflows.audit.comparison import Flags, GroupComparison
 from lfitx._workflows.audit.ledger import redrawn_task, search_task
-from lfitx._workflows.audit.scores import held_columns
 from lfitx._workflows.audit.shares import LEVEL, Z_95
 from lfitx._workflows.audit.vocabulary import Conditions, find_conditions
 from lfitx._workflows.report.effects import BiasRule
@@ -65,7 +64,7 @@ def bias_rules(case: Case, pairs: Sequence[PairedGroup]) -> dict[str, list[BiasR
     fewest = max(FEWEST_ROWS, case.settings.hide_below)
     conditions = {
         name: find_conditions(
-            [x for x in held_columns(case, name) if x is case.table[x.name]], fewest
+            [x for x in case.held_columns(name) if x is case.table[x.name]], fewest
         )
         for name in dict.fromkeys(pair.attribute for pair in pairs)
     }

@@ -114,6 +114,17 @@ class Case:
         held = self.covariates.columns if self.controls is None else self.controls
         return self.covariates[[x for x in self.covariates.columns if x in held and x != name]]
 
+    def held_columns(self, name: str) -> list[Column]:
+        """Give those of :meth:`held_equal` with their kinds. Dates are numbers here."""
+        return [
+            self.table[str(x)] if held.dtype == self.frame[x].dtype else Column.of(held)
+            for x, held in self.held_equal(name).items()
+        ]
+
+    def people_of(self, rows: NDArray[np.intp]) -> Codes | None:
+        """Number the people of some rows as they come, so that their ids decide nothing."""
+        return None if self.people is None else pd.factorize(self.people[rows])[0].astype(np.int32)
+
     def random(self, purpose: str) -> np.random.Generator:
         """Give a stream of its own to each purpose, so that no part disturbs another."""
         return np.random.default_rng([self.settings.random_state, *ascii(purpose).encode()])
@@ -121,6 +132,13 @@ class Case:
     def shuffled(self, purpose: str) -> NDArray[np.intp]:
         """Put the rows in a seeded order that does not depend on the order that they came in."""
         return self._by_content[self.random(purpose).permutation(len(self.frame))]
+
+    def random_order(self, purpose: str) -> NDArray[np.intp]:
+        """Shuffle the people, and give their rows that have an outcome."""
+        order = self.shuffled(f"sample {purpose}")
+        if (people := self.people_of(order)) is not None:
+            order = order[np.argsort(people, kind="stable")]
+        return order[self.known[order]]
 
     @cached_property
     def _by_content(self) -> NDArray[np.intp]:

@@ -95,8 +95,8 @@ class CrossFit:
         return fits
 
     def _held_out(self, found: list[Interaction], target: Any, folds: NDArray[np.intp]) -> Floats:
-        design, size, blocks, tasks = self.inputs.design, _size(target), [], []
-        both, training = np.zeros((2, len(target), max(size, 1))), []
+        design, size, splits = self.inputs.design, _size(target), _splits(target, folds)
+        both, tasks = np.zeros((2, len(target), max(size, 1))), []
 
         def smooth(rows: NDArray[np.intp], held_out: list[NDArray[np.intp]]) -> Any:
             own = self.inputs.of(found, rows)
@@ -105,12 +105,8 @@ class CrossFit:
                 both[0, held] = self.inputs.times(found, held, coefficients)
             return None if size else target[rows] - (own @ coefficients)[:, 0]
 
-        for fold in range(folds.max() + 1):
-            (rows,), (held,) = (folds != fold).nonzero(), (folds == fold).nonzero()
-            training.append(rows[thinned(_strata(target)[rows], MOST_TRAINING_ROWS)])
-            blocks.append(np.array_split(held, len(held) // _PREDICTED_ROWS + 1))
-        started = [self.start(smooth, *fold) for fold in zip(training, blocks, strict=True)]
-        for rows, errors in zip(training, started, strict=True):
+        started = [self.start(smooth, *split) for split in splits]
+        for (rows, _), errors in zip(splits, started, strict=True):
             left = target[rows] if size else errors.result()  # For amounts, trees mend the errors.
             tasks.append((_trees, (design.tree[rows], design.categorical, left, size, self.seed)))
         grown = run_tasks(self.label, tasks, self.jobs, if_long=True)
@@ -118,14 +114,22 @@ class CrossFit:
             each.result()
         # Threads share out the rows here, and so change no sum.
         with THREADS.limit(limits=cores(self.jobs), user_api="openmp"):
-            for trees, held_out in zip(grown, blocks, strict=True):
+            for trees, (_, held_out) in zip(grown, splits, strict=True):
                 for held in held_out if trees is not None else ():
                     both[1, held] = _scores(trees, design.tree[held], size)
-        if size:
-            both[0] = np.maximum(log_softmax(both[0], axis=1), np.log(_FLOOR))
-            return _blend(both, target)
-        terms = np.column_stack([np.ones(len(target)), *both])
-        return terms @ np.linalg.lstsq(terms, target[:, None], rcond=None)[0]
+        return _blend(both, target) if size else _blend_amounts(both, target)
+
+
+def _splits(
+    target: Target, folds: NDArray[np.intp]
+) -> list[tuple[NDArray[np.intp], list[NDArray[np.intp]]]]:
+    """Give each fold's training rows, and its own rows in blocks."""
+    splits = []
+    for fold in range(folds.max() + 1):
+        (rows,), (held,) = (folds != fold).nonzero(), (folds == fold).nonzero()
+        blocks = np.array_split(held, len(held) // _PREDICTED_ROWS + 1)
+        splits.append((rows[thinned(_strata(target)[rows], MOST_TRAINING_ROWS)], blocks))
+    return splits
 
 
 def _size(target: Target) -> int:
@@ -201,8 +205,15 @@ def _logistic(inputs: sparse.csr_array, classes: Codes, size: int) -> Floats:
     return coefficients
 
 
+def _blend_amounts(both: Floats, amounts: Floats) -> Floats:
+    terms = np.column_stack([np.ones(len(amounts)), *both])
+    return terms @ np.linalg.lstsq(terms, amounts[:, None], rcond=None)[0]
+
+
 def _blend(logs: Floats, classes: Codes) -> Floats:
+    """``logs`` has the smooth model's scores, which become log chances here, and the trees'."""
     size = logs.shape[2]
+    logs[0] = np.maximum(log_softmax(logs[0], axis=1), np.log(_FLOOR))
     # The rows of a very large table are thinned at random, which keeps the classes' shares.
     step = -(-len(classes) // (2 * MOST_TRAINING_ROWS))
     some = np.ascontiguousarray(logs[:, ::step].transpose(0, 2, 1))

@@ -33,7 +33,9 @@ def direct_effects(case: Case, fitted: dict[str, Scores | str]) -> dict[str, Dir
 
 def holm(p_values: Sequence[float]) -> list[float]:
     """Correct p-values for their number."""
-    return multipletests(p_values, method="holm")[1].round(12).tolist() if p_values else []
+    # The library collects garbage on every call, which can take longer than a small audit's test.
+    corrected = multipletests(p_values, method="holm")[1] if len(p_values) > 1 else p_values
+    return np.round(corrected, 12).tolist()
 
 
 def _test(case: Case, name: str, scores: Scores | str) -> Direct:

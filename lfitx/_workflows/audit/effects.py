@@ -11,6 +11,7 @@ from lfitx._workflows.audit.comparison import GroupComparison, against_reference
 from lfitx._workflows.audit.decider import Decider
 from lfitx._workflows.audit.direct import direct_effects
 from lfitx._workflows.audit.flips import flip_comparison, flip_tests, settle
+from lfitx._workflows.audit.groundwork import Groundwork
 from lfitx._workflows.audit.proxies import Columns, pair_strengths
 from lfitx._workflows.audit.scores import Scores, fit_scores
 from lfitx._workflows.audit.shares import Z_95
@@ -30,10 +31,15 @@ class Effects:
     where: tuple[BiasRule, ...] | None = None
 
 
-def find_effects(case: Case, decider: Decider | None, columns: Columns) -> dict[str, Effects]:
-    """Fit each attribute's models once, and draw every finding from them."""
+def find_effects(
+    case: Case, decider: Decider | None, columns: Columns, begun: dict[str, Groundwork]
+) -> dict[str, Effects]:
+    """Fit each attribute's models once, and draw every finding from them.
+
+    ``begun`` is emptied, which frees each attribute's groundwork when it has been used.
+    """
     flipped = flip_tests(case, decider) if decider else {}
-    fitted = {name: fit_scores(case, name) for name in case.groups}
+    fitted = {name: fit_scores(case, name, begun.pop(name, None)) for name in case.groups}
     effects, pairs = {}, []
     for name, direct in direct_effects(case, fitted).items():
         scores = found if isinstance(found := fitted[name], Scores) else None

@@ -12,7 +12,8 @@ from lfitx._core.progress import track
 from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.comparison import GroupComparison
 from lfitx._workflows.audit.decider import Decider
-from lfitx._workflows.audit.scores import GIVEN_AWAY, MOST_GROUPS, people_of, random_order
+from lfitx._workflows.audit.groundwork import MOST_GROUPS
+from lfitx._workflows.audit.scores import GIVEN_AWAY
 from lfitx._workflows.report.groups import Direct, Flips, GroupFlips
 
 
@@ -54,7 +55,7 @@ def flip_comparison(
     case: Case, name: str, group: int, answers: tuple[Floats, Floats]
 ) -> GroupComparison:
     """Compare a group with the reference by their rows' two answers: as one and as the other."""
-    groups, order, change = case.groups[name], random_order(case, name), answers[0] - answers[1]
+    groups, order, change = case.groups[name], case.random_order(name), answers[0] - answers[1]
     paired = (groups.codes == group) | (groups.codes == groups.reference)
     rows = order[paired[order] & ~np.isnan(change[order])]
     ones = np.ones(len(rows))
@@ -63,7 +64,7 @@ def flip_comparison(
         rows=rows,
         members=groups.codes[rows] == group,
         weights=case.weights[rows],
-        people=people_of(case, rows),
+        people=case.people_of(rows),
         group=ones,
         variance=ones,
         outcome=(change[rows] / scale).round(6),  # Sums may round differently on each call.

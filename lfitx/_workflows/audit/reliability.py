@@ -12,7 +12,6 @@ from lfitx._workflows.audit.crossfit import MOST_TRAINING_ROWS
 from lfitx._workflows.audit.groups import Groups
 from lfitx._workflows.audit.outcome import Flags
 from lfitx._workflows.audit.rates import shares
-from lfitx._workflows.audit.scores import people_of
 from lfitx._workflows.report.rules import GroupReliability, Reliability
 
 HELD_OUT = 0.25
@@ -30,7 +29,7 @@ def learned_reliability(case: Case, schema: Schema) -> Reliability:
     conflicting = (np.bincount(pairs // head.size) > 1)[states.of_row]
     measures = {"conflicting": (conflicting, np.ones(len(outcomes), dtype=bool))}
     held, order = np.zeros(len(outcomes), dtype=bool), case.shuffled("held out")
-    people = people_of(case, order)
+    people = case.people_of(order)
     turns = np.arange(len(order)) if people is None else people
     held[order] = turns < int(HELD_OUT * (turns.max() + 1))
 

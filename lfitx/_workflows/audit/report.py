@@ -3,19 +3,16 @@
 from dataclasses import replace
 
 from lfitx._core.model import caveat
-from lfitx._program import Program
 from lfitx._workflows.audit.breakdowns import with_breakdowns
 from lfitx._workflows.audit.case import Case
-from lfitx._workflows.audit.decider import Decider
-from lfitx._workflows.audit.effects import find_effects
+from lfitx._workflows.audit.effects import Effects
 from lfitx._workflows.audit.error_rates import compare_errors
-from lfitx._workflows.audit.evidence import Evidence
 from lfitx._workflows.audit.groups import intersections
 from lfitx._workflows.audit.noise import chance_share, compare_with_baseline
 from lfitx._workflows.audit.plan import Plan
+from lfitx._workflows.audit.programs import Programs
 from lfitx._workflows.audit.proxies import rank_proxies
 from lfitx._workflows.audit.rates import judge, outcome_rates
-from lfitx._workflows.audit.reliability import given_reliability, learned_reliability
 from lfitx._workflows.audit.statistics import rule_statistics
 from lfitx._workflows.report.effects import Membership
 from lfitx._workflows.report.groups import Rates
@@ -38,38 +35,33 @@ def build_report(
     case: Case,
     plan: Plan,
     rates: dict[tuple[str, ...], Rates],
-    program: Program,
-    decider: Decider | None,
+    programs: Programs,
+    effects: dict[str, Effects],
+    source: str,
     run: Provenance,
 ) -> Report:
-    """Answer the other questions. ``program`` was learned from the case, unless it decided it."""
-    given = decider is not None and decider.head is not None
+    """Answer the other questions. ``source`` says what made the decisions."""
+    program, evidence = programs.full, programs.evidence
     schema, head = program.schema, program.schema.target(case.target)
-    columns = plan.columns
-
-    evidence = Evidence(case, program)
     protected = {}
-    for name, effects in find_effects(case, decider, columns).items():
+    for name, own in effects.items():
         chance = None
-        if effects.scores and not given:
-            chance = chance_share(case, schema, name, effects.scores)
+        if own.scores and not programs.given:
+            chance = chance_share(case, schema, name, own.scores)
         protected[name] = {
             **vars(rates[name,]),
             "memberships": _memberships(case, name),
-            "direct": effects.direct,
-            "flips": effects.flips,
-            "where": effects.where,
-            "gaps": effects.gaps,
-            "proxies": rank_proxies(case, columns, case.groups[name]),
+            "direct": own.direct,
+            "flips": own.flips,
+            "where": own.where,
+            "gaps": own.gaps,
+            "proxies": rank_proxies(case, plan.columns, case.groups[name]),
             "evidence": evidence.against(name),
             "chance": chance,
         }
-    trust = (
-        given_reliability(case, evidence.unmatched) if given else learned_reliability(case, schema)
-    )
     fields = {
         "target": case.target,
-        "source": "program" if given else "model" if decider else "column",
+        "source": source,
         "favorable": case.favorable.to_dict(),
         "rows": len(case.frame),
         "rows_without_outcome": int((~case.known).sum()),
@@ -85,7 +77,8 @@ def build_report(
             "rules": len(evidence.listed) + evidence.hidden,
             "hidden_rules": evidence.hidden,
         },
-        "trust": trust,
+        "trust": programs.trust,
+        "summary": programs.summary,
         **rule_statistics(program, head, case.favorable.codes(head), evidence.rare_values()),
         **(compare_with_baseline(case, program) if case.settings.baseline else {}),
         "rules": evidence.rules(),

@@ -1,7 +1,6 @@
 """The ``audit`` function."""
 
 from collections.abc import Hashable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,17 +12,18 @@ from lfitx._core.errors import InputError, gathered_warnings
 from lfitx._core.weights import aligned
 from lfitx._learn.learn import Columns
 from lfitx._program import Program
-from lfitx._workflows.audit.binning import fit_features, fit_head
 from lfitx._workflows.audit.case import open_case
 from lfitx._workflows.audit.changes import check_comparable, earlier_report, with_changes
 from lfitx._workflows.audit.counts import expanded
 from lfitx._workflows.audit.decider import decide, possible_outcomes
+from lfitx._workflows.audit.effects import find_effects
+from lfitx._workflows.audit.groundwork import head_start
 from lfitx._workflows.audit.plan import announce
+from lfitx._workflows.audit.programs import learn_programs
 from lfitx._workflows.audit.provenance import provenance
 from lfitx._workflows.audit.report import build_report, compare_groups
 from lfitx._workflows.audit.result import Audit
 from lfitx._workflows.audit.settings import Settings, column_names, one_column
-from lfitx._workflows.audit.summary import summarize
 
 
 def audit(
@@ -172,12 +172,12 @@ def audit(
         check_comparable(case, earlier)
     plan = announce(case, remarks, decided=decider is not None)
     rates = compare_groups(case)
-    if program is None:
-        head = fit_head(case.table, settings, case.favorable)
-        schema = fit_features(case.table, settings, case.attributes, head)
-        program = settings.learner().learn(case.table, schema)
-    run = provenance(rows, asked, case)
-    report = build_report(case, plan, rates, program, decider, run)
-    summary, figures = summarize(case)
-    report = replace(report if earlier is None else with_changes(report, earlier), summary=figures)
-    return Audit(program, report, summary=summary)
+    with head_start(case) as begun:
+        programs = learn_programs(case, program)
+    effects = find_effects(case, decider, plan.columns, begun)
+    source = "program" if programs.given else "model" if decider else "column"
+    report = build_report(
+        case, plan, rates, programs, effects, source, provenance(rows, asked, case)
+    )
+    report = report if earlier is None else with_changes(report, earlier)
+    return Audit(programs.full, report, summary=programs.short)

@@ -1,18 +1,16 @@
 """A short program of the decisions, and its accuracy on rows that it never saw."""
 
-import warnings
 from dataclasses import replace
 
 import numpy as np
 
-from lfitx._core.errors import LfitxWarning, LimitError
+from lfitx._core.errors import LimitError, gathered_warnings
 from lfitx._core.model import predicted_codes
 from lfitx._core.splits import assign_folds
 from lfitx._learn.learn import learner_for
 from lfitx._program import Program
 from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.crossfit import MOST_TRAINING_ROWS
-from lfitx._workflows.audit.scores import people_of, random_order
 from lfitx._workflows.report.summary import Summary, summary_rules
 
 MOST_RULES = 10
@@ -22,8 +20,8 @@ _FOLDS = 4
 
 def summarize(case: Case) -> tuple[Program, Summary] | tuple[None, None]:
     """Learn from three quarters of the people, and test on the rest. An amount is cut in two."""
-    rows, settings = random_order(case, "summary"), case.settings
-    people, favored = people_of(case, rows), case.favored[rows]
+    rows, settings = case.random_order("summary"), case.settings
+    people, favored = case.people_of(rows), case.favored[rows]
     if (len(rows) if people is None else people.max() + 1) < _FOLDS:
         return None, None
     held = assign_folds(favored.astype(np.int32), _FOLDS, settings.random_state, people) == 0
@@ -39,11 +37,11 @@ def summarize(case: Case) -> tuple[Program, Summary] | tuple[None, None]:
         engine=settings.engine,
         random_state=settings.random_state,
     )
-    try:  # The majority baseline, shown beside it, says when the program predicts one outcome.
-        with warnings.catch_warnings(action="ignore", category=LfitxWarning):
+    with gathered_warnings():  # The majority baseline says when the program predicts one outcome.
+        try:
             program = learner.learn(training, learner.schema(training, "auto", bins, None))
-    except LimitError:
-        return None, None
+        except LimitError:
+            return None, None
     (head,), test = program.schema.targets, case.frame.iloc[rows[held]]
     outcomes, weights = head.encode(test), case.weights[rows[held]]
     predicted = predicted_codes(program, case.target, program.schema.encode(test))

@@ -83,7 +83,7 @@ def direct(frame, protected="gender", **options):
 def effects(frame, target="hired", protected="sex", **options):
     """Find one attribute's verdict, gaps and bias rules, without the rest of an audit."""
     case = case_of(frame, target, (protected,), **options)
-    return find_effects(case, None, fine_columns(case))[protected]
+    return find_effects(case, None, fine_columns(case), {})[protected]
 
 
 def with_effects(audit, **changes):
