@@ -39,6 +39,7 @@ weighted_count(Planes, Rows, Total) :-
 
 %   Each plane is paired with the rows that have this digit or a higher one.
 %   Most rules match only light rows, and their sum can stop after a few steps.
+%   Asking costs as much as a step, so it is done at digits 0, 1, 2, 4, 8 and so on.
 ladder([], 0, []).
 ladder([Plane|Planes], Reach, [Reach-Plane|Ladder]) :-
     ladder(Planes, Above, Ladder),
@@ -46,7 +47,7 @@ ladder([Plane|Planes], Reach, [Reach-Plane|Ladder]) :-
 
 measure(Rows, Digit, Total0, Ladder, Total) :-
     (   Ladder = [Reach-Plane|Higher],
-        Rows /\ Reach =\= 0
+        ( Digit /\ (Digit - 1) =\= 0 ; Rows /\ Reach =\= 0 )
     ->  Total1 is Total0 + (popcount(Rows /\ Plane) << Digit),
         Next is Digit + 1,
         measure(Rows, Next, Total1, Higher, Total)

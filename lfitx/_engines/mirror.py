@@ -79,7 +79,7 @@ def _ladder(planes: Sequence[int]) -> list[tuple[int, int]]:
 def _measure(rows: int, ladder: list[tuple[int, int]]) -> int:
     total = 0
     for digit, (reach, plane) in enumerate(ladder):
-        if not rows & reach:
+        if not (digit & (digit - 1) or rows & reach):
             break
         total += (rows & plane).bit_count() << digit
     return total
