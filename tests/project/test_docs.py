@@ -1,9 +1,11 @@
 """Run the manual's examples, each page in order in an empty folder.
 
 That is every python block, and every ``lfitx`` command of an sh block, unless the line before
-the block is ``<!-- not run -->``.
+the block is ``<!-- not run -->``. A text block right after a python block must be what that
+prints or logs.
 """
 
+import logging
 import re
 import shlex
 from pathlib import Path
@@ -14,6 +16,14 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^(<!-- not run -->\n)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 NEEDS_PROLOG = re.compile(r"\.query\(|lfitx query|background=|engine=\"prolog\"")
+
+
+def printed(page, code):
+    """Give the text block that follows some code, if there is one."""
+    found = re.search(
+        re.escape(code) + r"```\n\n```text\n(.*?)^```$", page.read_text(), re.M | re.S
+    )
+    return found and found[1]
 
 
 def examples(page):
@@ -34,15 +44,19 @@ def cases():
 
 @pytest.mark.filterwarnings("ignore::lfitx.LfitxWarning")
 @pytest.mark.parametrize("page", list(cases()))
-def test_the_examples_run(page, cli, tmp_path, monkeypatch, capfd):
+def test_the_examples_run(page, cli, tmp_path, monkeypatch, capfd, caplog):
     monkeypatch.chdir(tmp_path)
     names = {}
     for language, text in examples(page):
+        capfd.readouterr()
         if language == "python":
-            exec(compile(text, page.name, "exec"), names)
+            caplog.clear()
+            with caplog.at_level(logging.INFO if "logging.INFO" in text else logging.WARNING):
+                exec(compile(text, page.name, "exec"), names)
+            if shown := printed(page, text):
+                assert " ".join([capfd.readouterr().out, *caplog.messages]).split() == shown.split()
             continue
         words, _, file = " ".join(map(shlex.quote, shlex.split(text, True)[1:])).partition(" '>' ")
-        capfd.readouterr()
         result = cli(*shlex.split(words))
         assert result.code == (1 if "# exits 1" in text else 0), f"{text}\n{result.err}"
         if file:
