@@ -96,6 +96,7 @@ def _figures(report: Report, found: Sequence[Finding]) -> Iterator[str | TextTab
             f"({span(line.ratio_interval)})."
         )
     yield _attributes(report)
+    yield "PW, GW, freq and NP count the rules that name a group or a column. The report has more."
     if report.outcome_copies:
         copies = wording.joined(report.outcome_copies, last="or")
         yield f"DO NOT RELY ON THESE VERDICTS if {copies} is another outcome: use --ignore."
