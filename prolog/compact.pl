@@ -171,8 +171,7 @@ searched(Hope0, Task, Planes-Scale, Hope) :-
     ).
 
 allowed(Task, Head, Attributes) :-
-    (   memberchk(barred(Head, Barred), Task.options),
-        Barred \== []
+    (   memberchk(barred(Head, Barred), Task.options)
     ->  maplist(attribute_without(Barred), Task.attributes, Attributes)
     ;   Attributes = Task.attributes
     ).

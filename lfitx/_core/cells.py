@@ -20,6 +20,7 @@ Value = str | int | float | bool | None
 
 Codes = NDArray[np.int32]
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 MISSING_TEXT = frozenset({"", "?"})
 MISSING_NUMBER_TEXT = MISSING_TEXT | {"na", "n/a", "#n/a", "nan", "null", "none", "-", "."}

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from lfitx._core.bitsets import bitset, planes
-from lfitx._core.cells import Codes, Floats
+from lfitx._core.cells import Codes, Flags, Floats
 from lfitx._engines import swipl
 from lfitx._engines.rule_search import Splits
 from lfitx._engines.terms import Bits, Term
@@ -29,8 +29,6 @@ MILD_PRICE = 50
 """What is taken off the score of a body whose effect is nearer to zero than the rest's."""
 
 _MOST_SCORES = 1_000_000  # Of one step of the searches that run side by side.
-
-Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

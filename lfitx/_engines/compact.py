@@ -36,7 +36,7 @@ def parity(task: CompactTask, gains: Sequence[int], engine: str) -> list[Voted]:
 
 def _terms(task: CompactTask) -> tuple[Term, Term, list[Term]]:
     sets = [list(map(Bits, part)) for part in (task.classes, task.weights, task.counts)]
-    barred = [Term("barred", head, conditions) for head, conditions in enumerate(task.barred)]
+    barred = [Term("barred", head, own) for head, own in enumerate(task.barred) if own]
     return (
         Term("table", [each.term() for each in task.attributes], *sets),
         Term("limits", task.max_rules, task.max_body, task.min_support),

@@ -8,12 +8,13 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import log_ndtr
 
+from lfitx._core.cells import Flags
 from lfitx._core.progress import track
 from lfitx._engines.bias import BiasTask, bias_body, price
 from lfitx._engines.choice import choose_engine
 from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.chance import ChanceScores
-from lfitx._workflows.audit.comparison import Flags, GroupComparison
+from lfitx._workflows.audit.comparison import GroupComparison
 from lfitx._workflows.audit.ledger import redrawn_task, search_task
 from lfitx._workflows.audit.shares import LEVEL, Z_95
 from lfitx._workflows.audit.vocabulary import Conditions, find_conditions

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lfitx._core import cells
 from lfitx._core.attributes import Attribute, Intervals
-from lfitx._core.cells import Codes, Floats, Value
+from lfitx._core.cells import Codes, Flags, Floats, Value
 from lfitx._core.checks import names_of
 from lfitx._core.errors import InputError, listing, warn
 from lfitx._core.model import Model
@@ -20,7 +20,7 @@ from lfitx._learn.roles import check_outcomes, prepare
 from lfitx._workflows.audit import meanings
 from lfitx._workflows.audit.binning import fit_protected, fit_strata, with_codes
 from lfitx._workflows.audit.groups import Groups, protected_groups, strata_of
-from lfitx._workflows.audit.outcome import Favorable, Flags, find_favorable
+from lfitx._workflows.audit.outcome import Favorable, find_favorable
 from lfitx._workflows.audit.people import find_people
 from lfitx._workflows.audit.rates import Outcomes, judge_attribute
 from lfitx._workflows.audit.settings import Settings

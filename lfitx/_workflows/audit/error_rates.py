@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from lfitx._core.cells import Codes, Floats
+from lfitx._core.cells import Codes, Flags, Floats
 from lfitx._core.condition import number_text, value_text
 from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.groups import Groups
-from lfitx._workflows.audit.outcome import Flags
 from lfitx._workflows.audit.pooling import fourfolds
 from lfitx._workflows.audit.rates import shares
 from lfitx._workflows.audit.shares import Rate, difference, exact_p_value

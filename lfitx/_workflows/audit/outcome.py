@@ -11,13 +11,11 @@ from numpy.typing import NDArray
 
 from lfitx._core import cells
 from lfitx._core.attributes import Attribute, Intervals
-from lfitx._core.cells import Floats, Value
+from lfitx._core.cells import Flags, Floats, Value
 from lfitx._core.condition import number_text, value_text
 from lfitx._core.errors import InputError, listing
 from lfitx._core.table import Column
 from lfitx._workflows.audit.meanings import as_values, means_no_outcome
-
-Flags = NDArray[np.bool_]
 
 _COMPARISON = re.compile(r"\s*([<>]=?)(.+)", re.DOTALL)
 _WORDS = {">": "above", ">=": "at least", "<": "below", "<=": "at most"}

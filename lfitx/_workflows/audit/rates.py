@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from lfitx._core.cells import Flags
 from lfitx._core.errors import InputError
 from lfitx._workflows.audit.groups import Groups
-from lfitx._workflows.audit.outcome import Flags
 from lfitx._workflows.audit.shares import Estimate, Rate, Sample, equal_rates_p_value, ratio
 from lfitx._workflows.report.groups import GroupRate, NotJudged, Rates
 

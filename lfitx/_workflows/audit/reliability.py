@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lfitx._core.cells import Flags
 from lfitx._core.matcher import Matcher
 from lfitx._core.model import ballot
 from lfitx._core.schema import Schema
@@ -10,7 +11,6 @@ from lfitx._workflows.audit.binning import fit_features
 from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.crossfit import MOST_TRAINING_ROWS
 from lfitx._workflows.audit.groups import Groups
-from lfitx._workflows.audit.outcome import Flags
 from lfitx._workflows.audit.rates import shares
 from lfitx._workflows.report.rules import GroupReliability, Reliability
 

@@ -8,10 +8,9 @@ import pandas as pd
 
 from lfitx import stats
 from lfitx._core.attributes import Attribute
-from lfitx._core.cells import Value
+from lfitx._core.cells import Flags, Value
 from lfitx._core.errors import InputError
 from lfitx._core.model import Model
-from lfitx._workflows.audit.outcome import Flags
 
 FORMS = ["counted", "weighted"]
 
