@@ -98,8 +98,25 @@ coverage_job(Credit, Conditions, Rows, Heads, Totals) :-
     States is msb(Rows),
     each_head(States, coverage_head(Credit, Conditions, Rows), Heads, Totals).
 
+%   A wide table is measured in halves. Most of its rules match few rows, and a
+%   half in which a rule matches none costs nothing to weigh.
 coverage_head(Credit, Conditions, Rows, Measures-Bodies, Totals) :-
-    coverage(Credit, Conditions, Rows, Measures, Bodies, Totals).
+    (   Rows >> 100_000 =:= 0
+    ->  coverage(Credit, Conditions, Rows, Measures, Bodies, Totals)
+    ;   Middle is msb(Rows) // 2,
+        pairs_keys_values(Conditions, Names, Sets),
+        maplist(halves(Middle), [Rows|Sets], [LowRows|LowSets], [HighRows|HighSets]),
+        maplist(maplist(halves(Middle)), Measures, LowMeasures, HighMeasures),
+        pairs_keys_values(Low, Names, LowSets),
+        pairs_keys_values(High, Names, HighSets),
+        coverage_head(Credit, Low, LowRows, LowMeasures-Bodies, LowTotals),
+        coverage_head(Credit, High, HighRows, HighMeasures-Bodies, HighTotals),
+        maplist(maplist(plus), LowTotals, HighTotals, Totals)
+    ).
+
+halves(Middle, Set, Low, High) :-
+    Low is Set /\ ((1 << Middle) - 1),
+    High is Set >> Middle.
 
 %   Heads are independent, so on a table large enough to repay the copying
 %   they run on threads. Wide bitsets fill a stack fast, and a reserve that

@@ -26,7 +26,7 @@ _SLICE_ROWS = 60
 _COARSE_KNOTS = 6
 _FINE_KNOTS = 80
 _ROWS_PER_KNOT = 10
-_JOINED_ROWS = 50_000
+_JOINED_ROWS = 10_000
 
 
 @dataclass(frozen=True)

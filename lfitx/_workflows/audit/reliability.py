@@ -36,12 +36,11 @@ def learned_reliability(case: Case, schema: Schema) -> Reliability:
     training = case.table.take(np.sort(order[~held[order]][:MOST_TRAINING_ROWS]))
     unseen = fit_features(training, case.settings, case.attributes, head)
     program = case.settings.learner().learn(training, unseen)
-    matcher = Matcher(unseen, unseen.encode(case.table))
-    vote = ballot(program)
-    votes = vote.tally(matcher)
-    right = vote.winners(votes)[matcher.states.of_row] == outcomes
-    measures["held_out_accuracy"] = (right, held)
-    measures["unmatched"] = ((votes.sum(axis=1) == 0)[matcher.states.of_row], held)
+    matcher, vote = Matcher(unseen, unseen.encode(case.table)[held]), ballot(program)
+    votes, (right, unmatched) = vote.tally(matcher), np.zeros((2, len(held)), dtype=bool)
+    right[held] = vote.winners(votes)[matcher.states.of_row] == outcomes[held]
+    unmatched[held] = (votes.sum(axis=1) == 0)[matcher.states.of_row]
+    measures |= {"held_out_accuracy": (right, held), "unmatched": (unmatched, held)}
     commonest = np.bincount(outcomes[~held], case.weights[~held]).argmax()
     guessing = _figures(_everyone(case), {"": (outcomes == commonest, held)}, case)[""][0]
     return _reliability(case, measures, held, guessing)
