@@ -5,18 +5,14 @@ from typing import Annotated
 from typer import Option
 
 from lfitx._cli import options, terminal
+from lfitx._io.export import EXPORTS
 
 
 def run(
     model: options.ProgramPath,
     *,
     format: Annotated[
-        str,
-        Option(
-            "--format",
-            metavar="FORMAT",
-            help="prolog, asp, lfit, problog, sql, python, graphml or csv.",
-        ),
+        str, Option("--format", metavar="FORMAT", help=f"{options.choices(EXPORTS)}.")
     ] = "prolog",
     table: Annotated[
         str | None,

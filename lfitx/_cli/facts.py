@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from lfitx._cli import options, terminal
+from lfitx._io.export import FACTS
 
 
 def run(
@@ -12,7 +13,7 @@ def run(
     table: options.TablePath,
     *,
     format: Annotated[
-        str, Option("--format", metavar="FORMAT", help="prolog, asp or problog.")
+        str, Option("--format", metavar="FORMAT", help=f"{options.choices(FACTS)}.")
     ] = "prolog",
     out: options.OutFile = None,
     background: options.BackgroundFile = None,

@@ -69,7 +69,7 @@ class Induction:
     smallest: Annotated[
         bool, Option("--smallest", help="With gula, keep the fewest rules that explain every row.")
     ] = False
-    engine: options.Engine = "auto"
+    engine: options.LearningEngine = "auto"
     time_limit: Annotated[
         float | None,
         Option(metavar="SECONDS", help="Give up after this long. For gula the default is 60."),

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from lfitx._core.errors import InputError
 from lfitx._core.parallel import watched_workers
+from lfitx._engines.names import engines_for
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,6 +25,17 @@ def _folder(folder: Path | None) -> Path | None:
         if os.path.exists(path) and not os.path.isdir(path):
             raise InputError(f"Cannot write to {folder}: {path} is a file, not a folder.")
     return folder
+
+
+def choices(names: Iterable[str]) -> str:
+    """List an option's values for its help."""
+    *others, last = names
+    return f"{', '.join(others)} or {last}"
+
+
+def _engine(*jobs: str) -> Any:
+    listed = choices(engines_for(*jobs))
+    return Option(metavar="NAME", help=f"What runs the learner: {listed}. All give the same rules.")
 
 
 TablePath = Annotated[
@@ -60,13 +72,8 @@ Monotone = Annotated[
         help="With up, a higher value must never cost the good outcome. Repeatable.",
     ),
 ]
-Engine = Annotated[
-    str,
-    Option(
-        metavar="NAME",
-        help="What runs the learner: auto, prolog, asp or python. All give the same rules.",
-    ),
-]
+Engine = Annotated[str, _engine("PRIDE", "the compact algorithm", "the search for bias rules")]
+LearningEngine = Annotated[str, _engine("PRIDE", "GULA", "the compact algorithm")]
 Seed = Annotated[
     int, Option(min=0, max=2**32 - 1, metavar="N", help="The seed for every random choice.")
 ]

@@ -3,8 +3,7 @@
 from lfitx._core.checks import check_choice
 from lfitx._core.errors import EngineError, InputError, warn
 from lfitx._engines import swipl
-
-ENGINES = ("auto", "prolog", "asp", "python")
+from lfitx._engines.names import ENGINES
 
 
 def choose_engine(engine: str, job: str, fallback: str) -> str:

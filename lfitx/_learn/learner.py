@@ -8,7 +8,7 @@ from lfitx._core.checks import check_choice, check_count, check_seconds
 from lfitx._core.errors import InputError
 from lfitx._core.schema import Schema
 from lfitx._core.table import Table
-from lfitx._engines.choice import ENGINES
+from lfitx._engines.names import ENGINES
 from lfitx._learn.fitting import schema_for
 from lfitx._program import Program
 

@@ -1,36 +1,49 @@
-"""Write a program, or a table of facts for it, in another tool's language."""
+"""Write a program, or a table of facts for it, in another tool's language.
 
-from collections.abc import Callable
+``--help`` lists the formats from here, so a writer is imported only when it is used.
+"""
 
-import pandas as pd
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
-from lfitx._core.checks import check_choice
-from lfitx._core.model import Model, narrowed
-from lfitx._io.export import binned, bnet, graph, module, notation, prolog, sheet, sql
+if TYPE_CHECKING:
+    import pandas as pd
 
-EXPORTS: dict[str, Callable[[Model], str]] = {
-    "prolog": prolog.program_text,
-    "asp": binned.asp_text,
-    "lfit": notation.program_text,
-    "problog": binned.problog_text,
-    "sql": sql.program_text,
-    "python": module.program_text,
-    "graphml": graph.graphml_text,
-    "csv": sheet.rule_table,
-    "bnet": bnet.bnet_text,
+    from lfitx._core.model import Model
+
+EXPORTS = {
+    "prolog": "prolog:program_text",
+    "asp": "binned:asp_text",
+    "problog": "binned:problog_text",
+    "sql": "sql:program_text",
+    "python": "module:program_text",
+    "lfit": "notation:program_text",
+    "bnet": "bnet:bnet_text",
+    "graphml": "graph:graphml_text",
+    "csv": "sheet:rule_table",
 }
+"""Each format, with the module and the function that write a program in it."""
+
+FACTS = {
+    "prolog": "prolog:raw_facts_text",
+    "asp": "binned:asp_facts_text",
+    "problog": "binned:problog_facts_text",
+}
+"""The formats that read a table as facts, with their writers."""
 
 
-def export(model: Model, format: str) -> str:
+def export(model: "Model", format: str) -> str:
     """Write the program."""
-    check_choice("format", format, list(EXPORTS))
-    return EXPORTS[format](model)
+    return _writer(EXPORTS, format)(model)
 
 
-def facts(model: Model, frame: pd.DataFrame, format: str) -> str:
+def facts(model: "Model", frame: "pd.DataFrame", format: str) -> str:
     """Write a table as facts for the program's export."""
-    check_choice("format", format, ("prolog", "asp", "problog"))
-    if format == "prolog":
-        return prolog.raw_facts_text(model, model.schema.spelled(frame))
-    frame = model.schema.rows(frame)
-    return binned.facts_text(narrowed(model, frame.columns), frame, format)
+    return _writer(FACTS, format)(model, frame)
+
+
+def _writer(writers: dict[str, str], format: str) -> Any:
+    from lfitx._core.checks import check_choice
+
+    check_choice("format", format, list(writers))
+    return resolve_name(f"{__name__}.{writers[format]}")

@@ -13,7 +13,7 @@ import pandas as pd
 from lfitx._core.cells import Value
 from lfitx._core.condition import Condition, interval_text
 from lfitx._core.hashes import JoinedHash
-from lfitx._core.model import Model, summary
+from lfitx._core.model import Model, narrowed, summary
 from lfitx._core.rule import Rule
 from lfitx._io.export.common import fixed_part, heading, rule_comment
 from lfitx._io.export.prolog_syntax import constant, number
@@ -56,11 +56,20 @@ def problog_text(model: Model) -> str:
     return "\n".join([*lines, "", *tests.facts()]) + "\n"
 
 
-def facts_text(model: Model, frame: pd.DataFrame, format: str) -> str:
-    """Write a table for the "asp" or the "problog" export."""
+def asp_facts_text(model: Model, frame: pd.DataFrame) -> str:
+    """Write a table for :func:`asp_text`."""
+    return _facts_text(model, frame, _asp_term)
+
+
+def problog_facts_text(model: Model, frame: pd.DataFrame) -> str:
+    """Write a table for :func:`problog_text`."""
+    return _facts_text(model, frame, _problog_term)
+
+
+def _facts_text(model: Model, frame: pd.DataFrame, term: Writer) -> str:
+    frame = model.schema.rows(frame)
     rows = "".join(f"row({row}).\n" for row in range(1, len(frame) + 1))
-    term = _asp_term if format == "asp" else _problog_term
-    return rows + value_facts(binned_columns(model, frame), term)
+    return rows + value_facts(binned_columns(narrowed(model, frame.columns), frame), term)
 
 
 def _attribute_facts(model: Model) -> Iterator[str]:

@@ -108,7 +108,7 @@ def rules_text(model: Model) -> str:
 
 def raw_facts_text(model: Model, frame: pd.DataFrame) -> str:
     """Write the facts for :func:`program_text`, which computes the defined features itself."""
-    background = model.schema.background
+    frame, background = model.schema.spelled(frame), model.schema.background
     if background is None:
         return facts_text(model, frame)
     if given := background.defines(frame.columns):
