@@ -7,7 +7,7 @@
 :- use_module(library(error), [domain_error/2, must_be/2]).
 :- use_module(library(lists),
               [append/3, member/2, min_list/2, nth0/3, nth0/4, reverse/2, sum_list/2]).
-:- use_module(compact_margins, [by_row/4, even_margins/4, pressure/3, tune/6]).
+:- use_module(compact_margins, [by_row/4, line_search/6, weighted_gradients/3, zero_margins/4]).
 :- use_module(compact_objective, [best_rule/6]).
 :- use_module(planes, [total/3]).
 :- set_prolog_flag(optimise, true).
@@ -19,7 +19,7 @@
 /** <module> A short, approximate program whose rules vote
 
 This is gradient boosting with rules for learners. Each round grows the rule
-that best mends what the earlier ones get wrong (compact_objective.pl), and fits
+that most lowers the loss left by the earlier ones (compact_objective.pl), and fits
 its vote by logistic regression (compact_margins.pl). A rule need not be
 correct, so noise and conflicting rows do no harm.
 
@@ -54,24 +54,24 @@ compact(Table, Limits, Options, Report, Rules) :-
     task(Table, Limits, Options, Task),
     once(( memberchk(unit(Unit), Options) ; Unit = 1 )),
     maplist(copied(Task.copies), [Task.rows|Task.weights], [Pairs|Weights]),
-    even_margins(Pairs, Weights, Unit, Margins),
+    zero_margins(Pairs, Weights, Unit, Margins),
     findall(0, member(_, Task.sides), Zeros),
     Empty = fit{rules:[], defaults:Zeros, margins:Margins},
-    (   Task.centred == true
+    (   Task.intercept == true
     ->  append(Task.sides, Task.sides, Twice),
-        foldl(tune_default, Twice, Empty, Fit0)
+        foldl(fit_default, Twice, Empty, Fit0)
     ;   Fit0 = Empty
     ),
-    maplist(first_hope(Weights, Unit), Task.sides, Hopes),
+    maplist(initial_gain(Weights, Unit), Task.sides, Cache),
     Rounds is 2 * Task.room,    % A round may only correct a vote, and add no rule.
-    rounds(Rounds, Task, Report, Hopes, Fit0, Fit1),
-    retune(Task, Fit1, Fit2),
-    retune(Task, Fit2, Fit),
+    rounds(Rounds, Task, Report, Cache, Fit0, Fit1),
+    refit(Task, Fit1, Fit2),
+    refit(Task, Fit2, Fit),
     fit_rules(Fit, Rules).
 
 %   To make pairs, the table is laid out once for each rival of a row: in copy J,
 %   a row of class C meets class C - J. If default rules for all outcomes but one
-%   take little room, the program is _centred_: it has them from the start.
+%   take little room, the program has them from the start, as its _intercept_.
 task(table(Attributes, Classes, Weights, Counts), limits(MaxRules, MaxBody, MinSupport), Options,
      Task) :-
     must_be(list(compound), Attributes),
@@ -89,13 +89,13 @@ task(table(Attributes, Classes, Weights, Counts), limits(MaxRules, MaxBody, MinS
     foldl(stacked(Size), Ones, 0, Copies),
     findall(Side, side(Classes, Copies, Size, Side), Sides),
     (   Rivals =< max(MaxRules // 4, 1)
-    ->  Centred = true,
+    ->  Intercept = true,
         Room is MaxRules - Rivals
-    ;   Centred = false,
+    ;   Intercept = false,
         Room = MaxRules
     ),
     Task = task{attributes:Attributes, rows:Rows, weights:Weights, counts:Counts,
-                max_body:MaxBody, min_support:MinSupport, room:Room, centred:Centred,
+                max_body:MaxBody, min_support:MinSupport, room:Room, intercept:Intercept,
                 size:Size, copies:Copies, sides:Sides, options:Options}.
 
 %   A side holds a head's rows, and the pairs that its votes raise and lower.
@@ -113,61 +113,61 @@ copied(Copies, Rows, Pairs) :-
 stacked(Size, Block, Stack0, Stack) :-
     Stack is (Stack0 << Size) \/ Block.
 
-%   A hope has the gain of a head's last search, and what that found. It is
+%   The cache has the gain of each head's last search, and what that found. That is
 %   `stale` unless the search was in this round.
-first_hope(Weights, Unit, Side, hope{head:Side.head, gain:Gain, found:stale}) :-
+initial_gain(Weights, Unit, Side, cached_gain{head:Side.head, gain:Gain, found:stale}) :-
     total(Side.up, Weights, Weight),
     Gain is 2.0 * Weight / Unit.
 
-rounds(Left, Task, Report, Hopes0, Fit0, Fit) :-
+rounds(Left, Task, Report, Cache0, Fit0, Fit) :-
     (   Left > 0,
         length(Fit0.rules, Count0),
         Count0 < Task.room
-    ->  pressure(Fit0.margins, Planes, Scale),
-        add_rule(Hopes0, Task, Planes-Scale, [], Hopes, Fit0, Fit1),
-        (   Hopes == []
+    ->  weighted_gradients(Fit0.margins, Planes, Scale),
+        add_rule(Cache0, Task, Planes-Scale, [], Cache, Fit0, Fit1),
+        (   Cache == []
         ->  Fit = Fit1
         ;   length(Fit1.rules, Count),
             (   Count mod 2 =:= 0
-            ->  retune(Task, Fit1, Fit2)
+            ->  refit(Task, Fit1, Fit2)
             ;   Fit2 = Fit1
             ),
             call(Report, Task.size),
             Fewer is Left - 1,
-            rounds(Fewer, Task, Report, Hopes, Fit2, Fit)
+            rounds(Fewer, Task, Report, Cache, Fit2, Fit)
         )
     ;   Fit = Fit0
     ).
 
 %   Gains mostly shrink from round to round, so a head is searched again only
-%   while its last gain is the best. Hopes is empty if no head has a rule left.
+%   while its last gain is the best. Cache is empty if no head has a rule left.
 add_rule([], _, _, _, [], Fit, Fit).
-add_rule([Any|Hopes0], Task, Pressure, Spent, Hopes, Fit0, Fit) :-
-    sort(head, @=<, [Any|Hopes0], ByHead),
+add_rule([Any|Cache0], Task, Gradients, Exhausted, Cache, Fit0, Fit) :-
+    sort(head, @=<, [Any|Cache0], ByHead),
     sort(gain, @>=, ByHead, [First|Waiting]),
-    searched(First, Task, Pressure, Hope),
-    (   Hope.found \== none,
+    searched(First, Task, Gradients, Entry),
+    (   Entry.found \== none,
         Waiting = [Next|_],
-        Hope.gain < Next.gain
-    ->  add_rule([Hope|Waiting], Task, Pressure, Spent, Hopes, Fit0, Fit)
-    ;   adopt(Hope.found, Hope.head, Task, Fit0, Fit1, Change),
+        Entry.gain < Next.gain
+    ->  add_rule([Entry|Waiting], Task, Gradients, Exhausted, Cache, Fit0, Fit)
+    ;   adopt(Entry.found, Entry.head, Task, Fit0, Fit1, Change),
         (   Change =:= 0
-        ->  add_rule(Waiting, Task, Pressure, [Hope|Spent], Hopes, Fit1, Fit)
-        ;   append([Hope|Spent], Waiting, All),
-            maplist(put_dict(_{found:stale}), All, Hopes),
+        ->  add_rule(Waiting, Task, Gradients, [Entry|Exhausted], Cache, Fit1, Fit)
+        ;   append([Entry|Exhausted], Waiting, All),
+            maplist(put_dict(_{found:stale}), All, Cache),
             Fit = Fit1
         )
     ).
 
-searched(Hope0, Task, Planes-Scale, Hope) :-
-    (   Hope0.found == stale
-    ->  nth0(Hope0.head, Task.sides, Side),
+searched(Entry0, Task, Planes-Scale, Entry) :-
+    (   Entry0.found == stale
+    ->  nth0(Entry0.head, Task.sides, Side),
         Pairs is Side.up \/ Side.down,
-        by_row(Planes, Pairs, Task.size, Pulls),
+        by_row(Planes, Pairs, Task.size, RowGradients),
         allowed(Task, Side.head, Attributes),
-        best_rule(Task.put(attributes, Attributes), Side.rows, Pulls, Scale, Gain, Found),
-        Hope = Hope0.put(_{gain:Gain, found:Found})
-    ;   Hope = Hope0
+        best_rule(Task.put(attributes, Attributes), Side.rows, RowGradients, Scale, Gain, Found),
+        Entry = Entry0.put(_{gain:Gain, found:Found})
+    ;   Entry = Entry0
     ).
 
 allowed(Task, Head, Attributes) :-
@@ -200,38 +200,38 @@ adopt(body(Body, Rows), Head, Task, Fit0, Fit, Change) :-
     ;   Old = rule{head:Head, body:Body, cover:Cover, vote:0},
         Before-After = Fit0.rules-[]
     ),
-    tune_rule(Task, Old, New, Fit0, Fit1),
+    fit_vote(Task, Old, New, Fit0, Fit1),
     append(Before, [New|After], Rules),
     with_rules(Rules, Fit1, Fit),
     Change is New.vote - Old.vote.
 
-retune(Task, Fit0, Fit) :-
-    foldl(tune_rule(Task), Fit0.rules, Rules, Fit0, Fit1),
+refit(Task, Fit0, Fit) :-
+    foldl(fit_vote(Task), Fit0.rules, Rules, Fit0, Fit1),
     with_rules(Rules, Fit1, Fit).
 
 with_rules(Rules, Fit, Fit.put(rules, Voting)) :-
     exclude(:<(_{vote:0}), Rules, Voting).
 
 %   The second step moves votes from the default to the rule, which changes
-%   only the rows that the rule leaves out. Tuning the two votes in turn would
+%   only the rows that the rule leaves out. Fitting the two votes in turn would
 %   creep when the rule matches most rows.
-tune_rule(Task, Rule, Rule.put(vote, Vote), Fit0, Fit) :-
+fit_vote(Task, Rule, Rule.put(vote, Vote), Fit0, Fit) :-
     nth0(Rule.head, Task.sides, Side),
     Up is Side.up /\ Rule.cover,
     Down is Side.down /\ Rule.cover,
-    tune(Up, Down, Rule.vote, Inside, Fit0.margins, Margins1),
+    line_search(Up, Down, Rule.vote, Inside, Fit0.margins, Margins1),
     Vote1 is Rule.vote + Inside,
-    (   Task.centred == true
+    (   Task.intercept == true
     ->  OtherUp is Side.down xor Down,
         OtherDown is Side.up xor Up,
-        tune(OtherUp, OtherDown, Vote1, Outside, Margins1, Margins)
+        line_search(OtherUp, OtherDown, Vote1, Outside, Margins1, Margins)
     ;   Outside-Margins = 0-Margins1
     ),
     Vote is Vote1 + Outside,
     add_to_default(Rule.head, -Outside, Margins, Fit0, Fit).
 
-tune_default(Side, Fit0, Fit) :-
-    tune(Side.up, Side.down, free, Step, Fit0.margins, Margins),
+fit_default(Side, Fit0, Fit) :-
+    line_search(Side.up, Side.down, free, Step, Fit0.margins, Margins),
     add_to_default(Side.head, Step, Margins, Fit0, Fit).
 
 add_to_default(Head, Step, Margins, Fit, Fit.put(_{defaults:Defaults, margins:Margins})) :-

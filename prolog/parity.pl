@@ -14,7 +14,7 @@ zero if the row deserves it, and higher still if its group is selected too seldo
 
 The best program selects wherever the gains add up to more than zero. It is thus
 a compact program of two classes, the rows that gain and the rows that lose, in
-which each row weighs as much as is at stake. Cells steer the search and never
+which each row weighs as much as a mistake on it costs. Cells steer the search and never
 enter a body, so the rules do not read the group.
 */
 
@@ -23,21 +23,21 @@ enter a body, so the rules do not read the group.
 %   As compact/5, where the classes of Table are cells, each with one of Gains.
 %   Rules with the head 0 vote to select a row, and those with 1 to refuse it.
 parity(table(Attributes, Cells, Weights, Counts), Gains, Limits, Options, Rules) :-
-    foldl(take_side, Cells, Gains, 0-0, Gainers-Losers),
-    maplist(stake, Cells, Gains, Stakes),
-    spread(Stakes, Planes),
+    foldl(add_to_class, Cells, Gains, 0-0, Positives-Negatives),
+    maplist(cost, Cells, Gains, CellCosts),
+    spread(CellCosts, Planes),
     product(Weights, Planes, Costs),
-    compact(table(Attributes, [Gainers, Losers], Costs, Counts), Limits, Options, ignored, Rules).
+    compact(table(Attributes, [Positives, Negatives], Costs, Counts), Limits, Options, ignored, Rules).
 
-take_side(Rows, Gain, Gainers0-Losers0, Gainers-Losers) :-
+add_to_class(Rows, Gain, Positives0-Negatives0, Positives-Negatives) :-
     (   Gain > 0
-    ->  Gainers is Gainers0 \/ Rows,
-        Losers = Losers0
-    ;   Gainers = Gainers0,
-        Losers is Losers0 \/ Rows
+    ->  Positives is Positives0 \/ Rows,
+        Negatives = Negatives0
+    ;   Positives = Positives0,
+        Negatives is Negatives0 \/ Rows
     ).
 
-stake(Rows, Gain, Stake-Rows) :-
-    Stake is abs(Gain).
+cost(Rows, Gain, Cost-Rows) :-
+    Cost is abs(Gain).
 
 ignored(_).

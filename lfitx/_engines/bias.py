@@ -18,14 +18,14 @@ from lfitx._core.bitsets import bitset, planes
 from lfitx._core.cells import Codes, Flags, Floats
 from lfitx._engines import swipl
 from lfitx._engines.rule_search import Splits
-from lfitx._engines.terms import Bits, Term
+from lfitx._engines.terms import Bits, options
 
-OPENINGS = 20
+SEEDS = 20
 WIDTH = 3
 PRICES = (0, 30, 80)
 """What the first, second and third condition must add to a score, in hundredths."""
 
-MILD_PRICE = 50
+WEAKER_PENALTY = 50
 """What is taken off the score of a body whose effect is nearer to zero than the rest's."""
 
 _MOST_SCORES = 1_000_000  # Of one step of the searches that run side by side.
@@ -60,8 +60,8 @@ class Vocabulary:
 class BiasTask:
     """``values`` and ``ledger`` have a line for each row.
 
-    The ledger holds whole numbers: the excess in units of ``step``, its spread, its nominal spread
-    and the weight. ``overall`` is the sum of the rows' effects, in the units of the excess.
+    The ledger holds whole numbers: the residual in units of ``step``, its square, the models'
+    variance and the weight. ``overall`` is the sum of the rows' effects, in the same units.
     """
 
     vocabulary: Vocabulary
@@ -74,21 +74,21 @@ class BiasTask:
 
     def cover(self, body: list[int]) -> Flags:
         """Flag the rows that meet every condition."""
-        words = self.vocabulary
-        flags = (words.meets[c].take(self.values[:, words.attribute[c]]) for c in body)
+        vocabulary = self.vocabulary
+        flags = (vocabulary.meets[c].take(self.values[:, vocabulary.attribute[c]]) for c in body)
         return reduce(np.logical_and, flags)
 
     def score(self, body: list[int], among: list[int] | None = None) -> float:
         """Say by how many standard deviations a body stands out: in all rows, or a wider body's."""
         totals = self.ledger.sum(axis=0) if among is None else self.cover(among) @ self.ledger
         sums = (self.cover(body) @ self.ledger)[:, None]
-        yardstick = _yardstick(self, totals[1:], sums[1:])
-        mild_price = MILD_PRICE if among is None else 0
-        return float(_scores(self, totals[0], sums[0], yardstick, mild_price)[0])
+        scale = _scale(self, totals[1:], sums[1:])
+        weaker_penalty = WEAKER_PENALTY if among is None else 0
+        return float(_scores(self, totals[0], sums[0], scale, weaker_penalty)[0])
 
-    def with_excess(self, excess: Floats) -> "BiasTask":
+    def with_excess(self, residual: Floats) -> "BiasTask":
         """Replace the first column of the ledger."""
-        return replace(self, ledger=np.column_stack([excess, self.ledger[:, 1:]]))
+        return replace(self, ledger=np.column_stack([residual, self.ledger[:, 1:]]))
 
 
 class _Node(NamedTuple):
@@ -97,8 +97,8 @@ class _Node(NamedTuple):
     rows: Flags
 
 
-class _Yardstick(NamedTuple):
-    """What a body's score needs beside its excess. ``deviation`` is infinite if it is too light."""
+class _Scale(NamedTuple):
+    """What a body's score needs beside its sum. ``deviation`` is infinite if it is too light."""
 
     share: Floats
     deviation: Floats
@@ -118,40 +118,55 @@ def bias_body(task: BiasTask, engine: str) -> list[int]:
     # Rows with large numbers take the low bits, so that the planes of high digits are short.
     order = np.argsort(-task.ledger[:, 1:].max(axis=1), kind="stable")
     task = replace(task, values=np.asfortranarray(task.values[order]), ledger=task.ledger[order])
-    words, (excess, *others) = task.vocabulary, task.ledger.T.astype(np.int64)
+    vocabulary, (residual, *others) = task.vocabulary, task.ledger.T.astype(np.int64)
     attributes = [
         Splits(bool(ordered), [(yes, no, bitset(task.cover([yes]))) for yes, no in splits]).term()
-        for ordered, splits in zip(words.ordered, words.splits, strict=True)
+        for ordered, splits in zip(vocabulary.ordered, vocabulary.splits, strict=True)
     ]
-    measures = [np.maximum(excess, 0), np.maximum(-excess, 0), *others]
+    measures = [np.maximum(residual, 0), np.maximum(-residual, 0), *others]
+    names = ("positive", "negative", "squares", "variance", "weight")
     digits = [[Bits(plane) for plane in planes(measure)[::-1]] for measure in measures]
-    ledger = Term("ledger", Bits((1 << len(excess)) - 1), task.overall, *digits)
-    limits = (PRICES, MILD_PRICE, OPENINGS, WIDTH, task.fewest_rows, task.least_weight)
-    return swipl.call("bias", "bias_rule", attributes, ledger, Term("limits", *limits))
+    statistics = options(
+        rows=Bits((1 << len(residual)) - 1),
+        effect=task.overall,
+        **dict(zip(names, digits, strict=True)),
+    )
+    limits = options(
+        penalties=PRICES,
+        weaker_penalty=WEAKER_PENALTY,
+        seeds=SEEDS,
+        width=WIDTH,
+        min_rows=task.fewest_rows,
+        min_weight=task.least_weight,
+    )
+    return swipl.call("bias", "bias_rule", attributes, statistics, limits)
 
 
-def mirror(task: BiasTask, excesses: Floats) -> list[tuple[float, list[int]]]:
-    """Search with each line of ``excesses`` in place of the ledger's first column.
+def mirror(task: BiasTask, residuals: Floats) -> list[tuple[float, list[int]]]:
+    """Search with each line of ``residuals`` in place of the ledger's first column.
 
-    Give each search's best score, less the price of its conditions, and the body that has it.
+    Give each search's best score, less the penalty for its conditions, and the body that has it.
     """
-    most = max(_MOST_SCORES // (OPENINGS * len(task.vocabulary.meets)), 1)
-    starts = range(0, len(excesses), most)
-    return [best for start in starts for best in _Searches(task, excesses[start:][:most]).run()]
+    most = max(_MOST_SCORES // (SEEDS * len(task.vocabulary.meets)), 1)
+    starts = range(0, len(residuals), most)
+    return [best for start in starts for best in _Searches(task, residuals[start:][:most]).run()]
 
 
 @dataclass
 class _Searches:
-    """Beam searches that differ in the excess alone, and share the work on the same rows."""
+    """Beam searches that differ in the residuals alone, and share the work on the same rows."""
 
     task: BiasTask
-    excesses: Floats
+    residuals: Floats
     covers: dict[int, Flags] = field(default_factory=dict)
 
     def run(self) -> list[tuple[float, list[int]]]:
         everyone = _Node(0.0, [], np.ones(len(self.task.ledger), dtype=bool))
-        beams, best = [[everyone] for _ in self.excesses], [(0.0, list[int]())] * len(self.excesses)
-        for room in (OPENINGS, *[WIDTH] * (len(PRICES) - 2), 1):
+        beams, best = (
+            [[everyone] for _ in self.residuals],
+            [(0.0, list[int]())] * len(self.residuals),
+        )
+        for room in (SEEDS, *[WIDTH] * (len(PRICES) - 2), 1):
             if not any(beams):
                 break
             found = self._extensions(beams)
@@ -166,11 +181,9 @@ class _Searches:
         """Give each beam a line for each node, with the score that each condition would give it."""
         task, nodes = self.task, [node for beam in beams for node in beam]
         searches = np.repeat(np.arange(len(beams)), [*map(len, beams)])
-        excess, others, lines = self._sums(nodes, searches)
-        yardstick = _Yardstick(
-            *(x[lines] for x in _yardstick(task, task.ledger[:, 1:].sum(axis=0), others))
-        )
-        scores = _scores(task, self.excesses.sum(axis=1)[searches, None], excess, yardstick)
+        residual, others, lines = self._sums(nodes, searches)
+        scale = _Scale(*(x[lines] for x in _scale(task, task.ledger[:, 1:].sum(axis=0), others)))
+        scores = _scores(task, self.residuals.sum(axis=1)[searches, None], residual, scale)
         scores *= scores > np.array([[x.score + PRICES[len(x.body)] / 100] for x in nodes])
         for conditions in zip(*(node.body for node in nodes), strict=True):
             scores *= task.vocabulary.may_follow[task.vocabulary.attribute[list(conditions)]]
@@ -179,13 +192,16 @@ class _Searches:
     def _sums(self, nodes: list[_Node], searches: NDArray[np.intp]) -> tuple[Floats, Floats, Codes]:
         """Add up each node's rows under each condition.
 
-        Give the excess by node, the rest of the ledger by distinct body, and each node's body.
+        Give the residuals by node, the rest of the ledger by distinct body, and each node's body.
         """
         users: dict[tuple[int, ...], list[int]] = defaultdict(list)
         for place, node in enumerate(nodes):
             users[tuple(node.body)].append(place)
         whole, adder = self._whole, self.task.vocabulary.adder
-        excess, lines = np.empty((len(nodes), whole.shape[1])), np.empty(len(nodes), dtype=np.int32)
+        residual, lines = (
+            np.empty((len(nodes), whole.shape[1])),
+            np.empty(len(nodes), dtype=np.int32),
+        )
         others = np.empty((3, len(users), whole.shape[1]))
         for line, places in enumerate(users.values()):
             rows, own = nodes[places[0]].rows, searches[places]
@@ -193,20 +209,20 @@ class _Searches:
                 sums = self._by_value(rows, own)
             else:
                 sums = whole[[0, 1, 2, *own + 3]] - self._by_value(~rows, own)
-            others[:, line], excess[places], lines[places] = sums[:3], sums[3:], line
-        return excess @ adder.T, np.array([sums @ adder.T for sums in others]), lines
+            others[:, line], residual[places], lines[places] = sums[:3], sums[3:], line
+        return residual @ adder.T, np.array([sums @ adder.T for sums in others]), lines
 
     @cached_property
     def _whole(self) -> Floats:
         everyone = np.ones(len(self.task.ledger), dtype=bool)
-        return self._by_value(everyone, np.arange(len(self.excesses)))
+        return self._by_value(everyone, np.arange(len(self.residuals)))
 
     @cached_property
     def _figures(self) -> Floats:
-        return np.column_stack([self.task.ledger[:, 1:], self.excesses.T])
+        return np.column_stack([self.task.ledger[:, 1:], self.residuals.T])
 
     def _by_value(self, flags: Flags, searches: NDArray[np.intp]) -> Floats:
-        """Add up the rest of the ledger, and then some searches' excess, over some rows."""
+        """Add up the rest of the ledger, and then some searches' residuals, over some rows."""
         (rows,), width = flags.nonzero(), self.task.values.shape[1]
         values = self.task.values.take(rows, axis=0).ravel()
         starts = np.arange(0, len(values) + 1, width, dtype=np.int32)
@@ -220,7 +236,9 @@ class _Searches:
         """Take the best extensions, and of the first conditions at most two for each attribute."""
         found: list[_Node] = []
         attribute, flat = self.task.vocabulary.attribute, scores.ravel()
-        kin: dict[int | None, list[_Node]] = defaultdict(list)  # Openings are grouped by attribute.
+        siblings: dict[int | None, list[_Node]] = defaultdict(
+            list
+        )  # Seeds are grouped by attribute.
         while beam and len(found) < room and (score := flat.item(place := flat.argmax())) > 0:
             flat[place] = 0
             line, condition = divmod(int(place), scores.shape[1])
@@ -230,7 +248,7 @@ class _Searches:
             rows, owner = (
                 (rows & parent.rows, None) if parent.body else (rows, attribute[condition])
             )
-            rivals = kin[owner]
+            rivals = siblings[owner]
             again = any(score > x.score - 1e-9 and np.array_equal(x.rows, rows) for x in rivals)
             if np.count_nonzero(rows) >= self.task.fewest_rows and not again:
                 found.append(_Node(score, [*parent.body, condition], rows))
@@ -240,25 +258,25 @@ class _Searches:
         return found
 
 
-def _yardstick(task: BiasTask, totals: Floats, sums: Floats) -> _Yardstick:
-    spread, nominal, weight = sums
+def _scale(task: BiasTask, totals: Floats, sums: Floats) -> _Scale:
+    squares, expected, weight = sums
     share, rest = weight / totals[2], totals[2] - weight
-    inside = np.maximum(spread, nominal)
-    outside = np.maximum(totals[0] - spread, totals[1] - nominal)
+    inside = np.maximum(squares, expected)
+    outside = np.maximum(totals[0] - squares, totals[1] - expected)
     variance = (1 - share) * (1 - share) * inside + share * share * outside + 1
     allowed = np.minimum(weight, rest) >= task.least_weight
-    return _Yardstick(share, np.where(allowed, np.sqrt(variance), np.inf), weight, rest)
+    return _Scale(share, np.where(allowed, np.sqrt(variance), np.inf), weight, rest)
 
 
 def _scores(
     task: BiasTask,
     total: Floats,
-    excess: Floats,
-    yardstick: _Yardstick,
-    mild_price: int = MILD_PRICE,
+    residual: Floats,
+    scale: _Scale,
+    weaker_penalty: int = WEAKER_PENALTY,
 ) -> Floats:
-    share, deviation, weight, rest = yardstick
-    net = excess - share * total
+    share, deviation, weight, rest = scale
+    net = residual - share * total
     inside, outside = share * task.overall + net, (1 - share) * task.overall - net
-    mild = np.abs(inside) * rest < np.abs(outside) * weight
-    return np.maximum(np.abs(net) / deviation - mild * (mild_price / 100), 0)
+    weaker = np.abs(inside) * rest < np.abs(outside) * weight
+    return np.maximum(np.abs(net) / deviation - weaker * (weaker_penalty / 100), 0)

@@ -8,8 +8,8 @@ from lfitx._engines.rule_search import total
 _FULL = 4095
 _REACH = 96
 _LONGEST_STEP = 64
-_PULL = [_FULL * 10**x // (10**x + 11**x) for x in range(_REACH + 1)]
-_PULL += [_FULL - pull for pull in reversed(_PULL[1:])]
+_GRADIENT = [_FULL * 10**x // (10**x + 11**x) for x in range(_REACH + 1)]
+_GRADIENT += [_FULL - gradient for gradient in reversed(_GRADIENT[1:])]
 
 
 def spread(groups: Iterable[tuple[int, int]]) -> list[int]:
@@ -47,15 +47,17 @@ class Margins:
         self.everything, self.weights, self.unit = everything, weights, unit
         self.levels = {0: everything}
 
-    def pressure(self) -> tuple[list[int], float]:
-        """Give the planes of weight times pull, and the worth of their lowest digit."""
-        pulls = spread((_pull(2 * margin), members) for margin, members in self.levels.items())
-        planes = product(self.weights, pulls)
+    def weighted_gradients(self) -> tuple[list[int], float]:
+        """Give the planes of weight times gradient, and the worth of their lowest digit."""
+        gradients = spread(
+            (_gradient(2 * margin), members) for margin, members in self.levels.items()
+        )
+        planes = product(self.weights, gradients)
         mean = total(planes, self.everything) // self.everything.bit_count()
         dropped = max(mean.bit_length() - 6, 0)
         return planes[: len(planes) - dropped], 2**dropped / (2048 * self.unit)
 
-    def tune(self, up: int, down: int, vote: int | None) -> int:
+    def line_search(self, up: int, down: int, vote: int | None) -> int:
         """Raise ``up`` and lower ``down`` by the best number of points, and give that number."""
         rising, falling = self._histogram(up), self._histogram(down)
         rising.append((vote or 0, self.unit))
@@ -64,7 +66,7 @@ class Margins:
         while low < high:
             middle = max(min((low + high) >> 1, 2 * max(low, 0)), 2 * min(high, 0) - 1)
             half = 2 * middle + 1
-            if _force(rising, half) > _force(falling, -half):
+            if _slope(rising, half) > _slope(falling, -half):
                 low = middle + 1
             else:
                 high = middle
@@ -86,12 +88,12 @@ class Margins:
         ]
 
 
-def _pull(halves: int) -> int:
-    return _PULL[max(min(halves, _REACH), -_REACH)]
+def _gradient(halves: int) -> int:
+    return _GRADIENT[max(min(halves, _REACH), -_REACH)]
 
 
-def _force(histogram: list[tuple[int, int]], halves: int) -> int:
-    return sum(weight * _pull(2 * margin + halves) for margin, weight in histogram)
+def _slope(histogram: list[tuple[int, int]], halves: int) -> int:
+    return sum(weight * _gradient(2 * margin + halves) for margin, weight in histogram)
 
 
 def _added(first: list[int], second: list[int]) -> list[int]:

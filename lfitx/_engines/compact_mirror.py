@@ -32,9 +32,9 @@ class CompactTask(NamedTuple):
     def costed(self, gains: Sequence[int]) -> "CompactTask":
         """Turn cells and their gains into two classes, as prolog/parity.pl does."""
         cells = list(zip(gains, self.classes, strict=True))
-        gainers = sum(rows for gain, rows in cells if gain > 0)
+        positives = sum(rows for gain, rows in cells if gain > 0)
         costs = product(self.weights, spread((abs(gain), rows) for gain, rows in cells))
-        return self._replace(classes=[gainers, sum(self.classes) ^ gainers], weights=costs)
+        return self._replace(classes=[positives, sum(self.classes) ^ positives], weights=costs)
 
 
 @dataclass
@@ -57,27 +57,27 @@ class Booster:
         ]
         weights = [self._copied(plane) for plane in task.weights]
         self.margins = Margins(self._copied(self.all), weights, task.unit)
-        self.centred = rivals <= max(task.max_rules // 4, 1)
-        self.room = task.max_rules - rivals * self.centred
+        self.intercept = rivals <= max(task.max_rules // 4, 1)
+        self.room = task.max_rules - rivals * self.intercept
         self.defaults = [0] * len(classes)
         self.rules: list[_VotingRule] = []
 
     def learn(self, report: Callable[[int], None]) -> list[Voted]:
         """Give the rules. ``report`` is called after each round, with the number of rows."""
-        if self.centred:
+        if self.intercept:
             for head in [*range(len(self.sides))] * 2:
                 own, rival = self.sides[head]
-                self.defaults[head] += self.margins.tune(own, rival, None)
+                self.defaults[head] += self.margins.line_search(own, rival, None)
         weights = [total(self.margins.weights, own) for own, _ in self.sides]
-        queue = [(2.0 * weight / self.task.unit, head) for head, weight in enumerate(weights)]
+        cache = [(2.0 * weight / self.task.unit, head) for head, weight in enumerate(weights)]
         for _ in range(2 * self.room):
-            if len(self.rules) == self.room or not self._add_rule(queue):
+            if len(self.rules) == self.room or not self._add_rule(cache):
                 break
             if len(self.rules) % 2 == 0:
-                self._retune()
+                self._refit()
             report(self.width)
         for _ in range(2):
-            self._retune()
+            self._refit()
         least = min(self.defaults)
         rules: list[Voted] = [(h, v - least, []) for h, v in enumerate(self.defaults) if v > least]
         return rules + [(rule.head, rule.vote, rule.body) for rule in self.rules]
@@ -85,22 +85,22 @@ class Booster:
     def _copied(self, rows: int) -> int:
         return _stacked([rows] * (len(self.task.classes) - 1), self.width)
 
-    def _add_rule(self, queue: list[tuple[float, int]]) -> bool:
-        planes, scale = self.margins.pressure()
-        waiting: list[tuple[float, int, _VotingRule | None]] = [(*hope, None) for hope in queue]
-        spent: list[tuple[float, int]] = []
+    def _add_rule(self, cache: list[tuple[float, int]]) -> bool:
+        planes, scale = self.margins.weighted_gradients()
+        waiting: list[tuple[float, int, _VotingRule | None]] = [(*cached, None) for cached in cache]
+        exhausted: list[tuple[float, int]] = []
         while waiting:
             waiting.sort(key=lambda entry: (-entry[0], entry[1]))
             gain, head, rule = waiting.pop(0)
             if rule is None:
                 row_planes = by_row(planes, sum(self.sides[head]), self.width)
-                gain, rule = _Mend(self, head, row_planes, scale).best_rule()
+                gain, rule = _Boosting(self, head, row_planes, scale).best_rule()
                 if rule is not None and waiting and gain < waiting[0][0]:
                     waiting.append((gain, head, rule))
                     continue
-            spent.append((gain, head))
+            exhausted.append((gain, head))
             if rule is not None and self._adopt(rule):
-                queue[:] = spent + [entry[:2] for entry in waiting]
+                cache[:] = exhausted + [entry[:2] for entry in waiting]
                 return True
         return False
 
@@ -111,68 +111,68 @@ class Booster:
         if known is None:
             self.rules.append(known := rule)
         before = known.vote
-        self._tune(known)
+        self._fit_vote(known)
         self.rules = [rule for rule in self.rules if rule.vote]
         return known.vote != before
 
-    def _retune(self) -> None:
+    def _refit(self) -> None:
         for rule in self.rules:
-            self._tune(rule)
+            self._fit_vote(rule)
         self.rules = [rule for rule in self.rules if rule.vote]
 
-    def _tune(self, rule: _VotingRule) -> None:
+    def _fit_vote(self, rule: _VotingRule) -> None:
         own, rival = self.sides[rule.head]
-        rule.vote += self.margins.tune(own & rule.cover, rival & rule.cover, rule.vote)
-        if self.centred:
-            step = self.margins.tune(rival & ~rule.cover, own & ~rule.cover, rule.vote)
+        rule.vote += self.margins.line_search(own & rule.cover, rival & rule.cover, rule.vote)
+        if self.intercept:
+            step = self.margins.line_search(rival & ~rule.cover, own & ~rule.cover, rule.vote)
             rule.vote += step
             self.defaults[rule.head] -= step
 
 
-class _Mend:
+class _Boosting:
     """The objective of prolog/compact_objective.pl, for one head."""
 
-    def __init__(self, booster: Booster, head: int, pulls: list[int], scale: float) -> None:
-        self.task, self.all, self.centred = booster.task, booster.all, booster.centred
+    def __init__(self, booster: Booster, head: int, gradients: list[int], scale: float) -> None:
+        self.task, self.all, self.intercept = booster.task, booster.all, booster.intercept
         self.head, self.own, self.scale = head, self.task.classes[head], scale
-        self.measures = [[p & side for p in pulls] for side in (self.own, self.all ^ self.own)]
-        self.pro, self.con = (total(planes, self.all) for planes in self.measures)
-        self.tilt = sqrt((self.pro + 1) / (self.con + 1)) if self.centred else 1.0
-        self.price = min(max((self.pro + self.con) * scale / 40, 0.25), 2.0)
+        self.measures = [[p & side for p in gradients] for side in (self.own, self.all ^ self.own)]
+        self.positive, self.negative = (total(planes, self.all) for planes in self.measures)
+        self.shift = sqrt((self.positive + 1) / (self.negative + 1)) if self.intercept else 1.0
+        self.penalty = min(max((self.positive + self.negative) * scale / 40, 0.25), 2.0)
         self.own_weight, self.weight = (total(self.task.weights, s) for s in (self.own, self.all))
 
     def best_rule(self) -> tuple[float, _VotingRule | None]:
-        task, whole = self.task, not self.centred and self.admits(self.all)
-        start = self.score([self.pro, self.con]) if whole else 0.0
+        task, whole = self.task, not self.intercept and self.admits(self.all)
+        start = self.score([self.positive, self.negative]) if whole else 0.0
         barred = set(task.barred[self.head] if task.barred else ())
         attributes = [each.without(barred) for each in task.attributes]
         search = RuleSearch(attributes, self.all, self.measures, self, task.max_body, start)
         body = search.best_body()
         rule = _VotingRule(self.head, body.conditions, body.cover, 0)
-        return body.score, rule if body.score > 2 * self.price else None
+        return body.score, rule if body.score > 2 * self.penalty else None
 
     def score(self, sums: Sums) -> float:
-        (pro, con), scale, tilt = sums, self.scale, self.tilt
-        inside = sqrt(pro * scale / tilt + 0.5) - sqrt(con * scale * tilt + 0.5)
-        if inside <= 0 or not self.centred:
+        (positive, negative), scale, shift = sums, self.scale, self.shift
+        inside = sqrt(positive * scale / shift + 0.5) - sqrt(negative * scale * shift + 0.5)
+        if inside <= 0 or not self.intercept:
             return inside * inside if inside > 0 else 0.0
-        pro, con = self.pro - pro, self.con - con
-        outside = sqrt(pro * scale / tilt + 0.5) - sqrt(con * scale * tilt + 0.5)
+        positive, negative = self.positive - positive, self.negative - negative
+        outside = sqrt(positive * scale / shift + 0.5) - sqrt(negative * scale * shift + 0.5)
         return inside * inside + outside * outside / 2
 
-    def bar(self, length: int, score: float) -> float:
-        return score * 1.07 + self.price if length else score or -1.0
+    def threshold(self, length: int, score: float) -> float:
+        return score * 1.07 + self.penalty if length else score or -1.0
 
     def admits(self, cover: int) -> bool:
         right, weights = cover & self.own, self.task.weights
-        telling = total(weights, right) * self.weight >= total(weights, cover) * self.own_weight
-        return telling and total(self.task.counts, right) >= self.task.min_support
+        lifts = total(weights, right) * self.weight >= total(weights, cover) * self.own_weight
+        return lifts and total(self.task.counts, right) >= self.task.min_support
 
-    def promising(self, inside: Sums, outside: Sums, sums: Sums, bar: float) -> bool:
-        pro, con = sums
+    def may_exceed(self, inside: Sums, outside: Sums, sums: Sums, threshold: float) -> bool:
+        positive, negative = sums
         return (
-            self.score([min(inside[0], pro), max(con - outside[1], 0)]) > bar
-            or self.score([min(outside[0], pro), max(con - inside[1], 0)]) > bar
+            self.score([min(inside[0], positive), max(negative - outside[1], 0)]) > threshold
+            or self.score([min(outside[0], positive), max(negative - inside[1], 0)]) > threshold
         )
 
 

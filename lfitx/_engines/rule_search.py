@@ -9,7 +9,7 @@ from lfitx._core.bitsets import intersection
 from lfitx._engines.terms import Bits, Term
 
 Sums = list[int]
-_Survey = list[list[tuple[Sums, Sums]]]
+_Cache = list[list[tuple[Sums, Sums]]]
 
 
 class Splits(NamedTuple):
@@ -37,15 +37,15 @@ class Splits(NamedTuple):
 
 
 class Objective(Protocol):
-    """The four hooks. ``bar`` gives None for a body that may not grow."""
+    """The four hooks. ``threshold`` gives None for a body that may not grow."""
 
     def score(self, sums: Sums) -> float: ...
-    def bar(self, length: int, score: float) -> float | None: ...
+    def threshold(self, length: int, score: float) -> float | None: ...
     def admits(self, cover: int) -> bool: ...
-    def promising(self, inside: Sums, outside: Sums, sums: Sums, bar: float) -> bool: ...
+    def may_exceed(self, inside: Sums, outside: Sums, sums: Sums, threshold: float) -> bool: ...
 
 
-class _Step(NamedTuple):
+class _Test(NamedTuple):
     attribute: int
     condition: int
     rows: int
@@ -55,9 +55,9 @@ class ScoredBody(NamedTuple):
     """A body, with the rows that it matches."""
 
     score: float
-    tests: list[_Step]
+    tests: list[_Test]
     cover: int
-    survey: _Survey
+    cache: _Cache
 
     @property
     def conditions(self) -> list[int]:
@@ -85,16 +85,16 @@ class RuleSearch:
     start: float = 0.0
 
     def best_body(self) -> ScoredBody:
-        """Grow a body from each of two first attributes, trim both and give the better."""
+        """Grow a body from each of two first attributes, prune both and give the better."""
         empty = self._empty_body()
         grown = self._grow(empty, None)
         tries = [grown, self._grow(empty, grown.tests[0].attribute) if grown.tests else empty]
-        return max(map(self._trim, tries), key=lambda body: body.score)
+        return max(map(self._prune, tries), key=lambda body: body.score)
 
     def _empty_body(self) -> ScoredBody:
         measures, sums = self._narrowed(self.rows)
-        survey = [[_parted(measures, sums, s[2]) for s in each.splits] for each in self.attributes]
-        return ScoredBody(self.start, [], self.rows, survey)
+        cache = [[_parted(measures, sums, s[2]) for s in each.splits] for each in self.attributes]
+        return ScoredBody(self.start, [], self.rows, cache)
 
     def _narrowed(self, cover: int) -> tuple[list[list[int]], Sums]:
         measures = [[plane & cover for plane in planes] for planes in self.measures]
@@ -102,38 +102,41 @@ class RuleSearch:
 
     def _grow(self, body: ScoredBody, skipped: int | None) -> ScoredBody:
         objective, (measures, sums), best = self.objective, self._narrowed(body.cover), body
-        bar = objective.bar(len(body.tests), body.score)
-        if bar is None or not objective.promising(sums, sums, sums, bar):
+        threshold = objective.threshold(len(body.tests), body.score)
+        if threshold is None or not objective.may_exceed(sums, sums, sums, threshold):
             return body
         used = {test.attribute for test in body.tests}
-        survey = [list(seen) for seen in body.survey]
+        cache = [list(measurements) for measurements in body.cache]
         for index, (ordered, splits) in enumerate(self.attributes):
             if index == skipped or not (ordered if index in used else len(used) < self.max_body):
                 continue
-            seen = survey[index]
+            measurements = cache[index]
             for place, (yes, no, rows) in enumerate(splits):
-                inside, outside = seen[place]
-                if not objective.promising(inside, outside, sums, bar):
+                inside, outside = measurements[place]
+                if not objective.may_exceed(inside, outside, sums, threshold):
                     continue
-                inside, outside = seen[place] = _parted(measures, sums, rows)
+                inside, outside = measurements[place] = _parted(measures, sums, rows)
                 if sums in (inside, outside):
                     continue
                 for condition, part in (yes, inside), (no, outside):
-                    if condition is None or (score := objective.score(part)) <= bar:
+                    if condition is None or (score := objective.score(part)) <= threshold:
                         continue
-                    test = _Step(index, condition, self.rows & (rows if part is inside else ~rows))
+                    test = _Test(index, condition, self.rows & (rows if part is inside else ~rows))
                     if objective.admits(cover := body.cover & test.rows):
-                        best, bar = ScoredBody(score, [*body.tests, test], cover, survey), score
+                        best, threshold = (
+                            ScoredBody(score, [*body.tests, test], cover, cache),
+                            score,
+                        )
         return body if best is body else self._grow(best, None)
 
-    def _trim(self, body: ScoredBody) -> ScoredBody:
+    def _prune(self, body: ScoredBody) -> ScoredBody:
         for test in body.tests[:-1]:
             tests = [other for other in body.tests if other is not test]
             cover = intersection((other.rows for other in tests), self.rows)
             score = self.objective.score([total(planes, cover) for planes in self.measures])
-            bar = self.objective.bar(len(tests), score)
-            if bar is not None and bar >= body.score and self.objective.admits(cover):
-                body = ScoredBody(score, tests, cover, body.survey)
+            threshold = self.objective.threshold(len(tests), score)
+            if threshold is not None and threshold >= body.score and self.objective.admits(cover):
+                body = ScoredBody(score, tests, cover, body.cache)
         return body
 
 

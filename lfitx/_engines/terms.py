@@ -58,5 +58,10 @@ def pair(key: object, value: object) -> Term:
     return Term("-", key, value)
 
 
+def options(**values: object) -> list[Term]:
+    """Build a list of ``Name(Value)``, which is how Prolog takes named arguments."""
+    return [Term(name, value) for name, value in values.items()]
+
+
 def _escaped(text: str) -> str:
     return _UNSAFE.sub(lambda match: f"\\x{ord(match[0]):x}\\", text)

@@ -74,7 +74,7 @@ def test_the_search_skips_no_condition_that_it_would_have_chosen(seed, monkeypat
     frame = planted(rows=400, seed=seed)[0]
     target = "job" if seed % 2 else "y"
     bounded = compact(frame, target, max_rules=3 + 2 * seed)
-    monkeypatch.setattr(compact_mirror._Mend, "promising", lambda *_: True)
+    monkeypatch.setattr(compact_mirror._Boosting, "may_exceed", lambda *_: True)
     assert bounded == compact(frame, target, max_rules=3 + 2 * seed)
 
 

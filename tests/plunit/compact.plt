@@ -51,11 +51,11 @@ test(planes_add_up_highest_digit_first, Total == 22) :-
 
 %   Odds of 96 to 32 are 1.21 to the power of 5.8.
 test(a_vote_is_the_logarithm_of_the_odds, Step == 6) :-
-    even_margins(0b11, [0b01,0b11,0,0,0,0,0], 1, Margins),
-    tune(0b01, 0b10, 0, Step, Margins, _).
+    zero_margins(0b11, [0b01,0b11,0,0,0,0,0], 1, Margins),
+    line_search(0b01, 0b10, 0, Step, Margins, _).
 
 test(a_vote_never_falls_below_zero, Step == -2) :-
-    even_margins(0b11, [0b01,0b11,0,0,0,0,0], 1, Margins),
-    tune(0b10, 0b01, 2, Step, Margins, _).
+    zero_margins(0b11, [0b01,0b11,0,0,0,0,0], 1, Margins),
+    line_search(0b10, 0b01, 2, Step, Margins, _).
 
 :- end_tests(compact).

@@ -3,21 +3,21 @@
 
 %   A whole objective: the first measure less the second, in at most two conditions.
 rule_search:score(profit, [Gain, Loss], Score) :- Score is Gain - Loss.
-rule_search:bar(profit, Length, _, -100) :- Length < 2.
+rule_search:threshold(profit, Length, _, -100) :- Length < 2.
 rule_search:admits(profit, _).
-rule_search:promising(profit, _, _, _, _).
+rule_search:may_exceed(profit, _, _, _, _).
 
 :- begin_tests(rule_search).
 
 %   Rows 0 to 7 hold 5, -4, -4, 0, 3, 0, 0 and -1. Alone, `a` earns 8 and `c` loses 3.
-ledger(Width, search{rows:0b11111111, start:0, max_body:3, width:Width, objective:profit,
+search(Width, search{rows:0b11111111, start:0, max_body:3, width:Width, objective:profit,
                      measures:[[0b1, 0b10000, 0b10001], [0b110, 0, 0b10000000]],
                      attributes:[nominal([split(a, none, 0b00010001)]),
                                  nominal([split(b, none, 0b00110011)]),
                                  nominal([split(c, not_c, 0b00001111)])]}).
 
 found(Width, Found) :-
-    ledger(Width, Search),
+    search(Width, Search),
     beam(Search, Width, Bodies),
     findall(Score-Conditions,
             ( member(Body, Bodies), get_dict(score, Body, Score), body_conditions(Body, Conditions) ),
