@@ -162,6 +162,7 @@ def new_search(**options):
         NearestMean(),
         privileged="male",
         favorable="yes",
+        di_label="yes",
         progress=False,
         random_state=0,
         **grid,
@@ -200,20 +201,6 @@ def new_audit(name):
     if name == "model":
         return lfitx.audit(rows, model=lender, truth="repaid", ignore="granted", **options)
     return lfitx.audit(rows, "granted", baseline="repaid", **options)
-
-
-def audit_figures(report):
-    """Give the figures that are counted, and so do not depend on any fitted model."""
-    counted = ("group", "rows", "favorable_rows", "favorable_rate", "impact_ratio", "flagged")
-    published = ("rows", "freq", "weighted_freq", "np", "weighted_np", "pw", "gw", "aip")
-    return {
-        **{key: report.get(key) for key in published},
-        "verdict": report["protected"]["sex"]["direct"]["verdict"],
-        "groups": {
-            name: [[group[key] for key in counted] for group in part["groups"]]
-            for name, part in report["protected"].items()
-        },
-    }
 
 
 def comparison():
