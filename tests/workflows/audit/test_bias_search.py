@@ -29,6 +29,7 @@ def random_task(seed, rows=300):
     return frame, conditions, task
 
 
+@pytest.mark.prolog
 @pytest.mark.parametrize("seed", range(18))
 def test_prolog_and_the_mirror_find_the_same_body(seed):
     *_, task = random_task(seed)
@@ -71,6 +72,7 @@ def test_a_beam_with_room_for_all_finds_what_brute_force_does(seed, monkeypatch)
     assert score == pytest.approx(max(map(net, [*zip(tests), *allowed])))
 
 
+@pytest.mark.prolog
 @pytest.mark.parametrize("most_scores", [1, 10**6])
 def test_searches_side_by_side_each_find_what_prolog_finds_alone(most_scores, monkeypatch):
     monkeypatch.setattr(bias, "_MOST_SCORES", most_scores)
@@ -82,7 +84,6 @@ def test_searches_side_by_side_each_find_what_prolog_finds_alone(most_scores, mo
     assert len({*map(tuple, alone)}) > 8
 
 
-@pytest.mark.parametrize("engine", ["prolog", "python"])
 def test_no_body_is_given_when_none_has_enough_weight(engine):
     *_, task = random_task(0)
     heavy = BiasTask(task.vocabulary, task.values, task.ledger, 20, 10**6)
