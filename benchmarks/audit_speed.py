@@ -1,14 +1,16 @@
-"""Time whole audits, each in a new process, beside those of an earlier commit.
+"""Time whole audits, each in a new process.
 
-    python benchmarks/audit_speed.py [--against 2d21a35] [--jobs 1] [--rounds 3] [TABLE ...]
+    python benchmarks/audit_speed.py [--jobs 1] [--rounds 3] [TABLE ...]
 
 The tables are ``adult``, ``wide`` (7,000 synthetic rows of 51 columns) and ``million`` (a synthetic
-enlargement of Adult, which the earlier commit is spared). The time covers the audit and the saving
-of all its files. It is the median of the rounds, and the memory is their highest.
+enlargement of Adult). The time covers the audit and the saving of all its files. It is the median
+of the rounds, and the memory is their highest.
 """
 
 import argparse
 import json
+import subprocess
+import sys
 import tempfile
 import warnings
 from collections import defaultdict
@@ -16,7 +18,6 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 from common import PeakMemory, adult, print_table, timed
-from earlier import FIRST_RELEASE, in_turns, run_child, sources
 from scale import enlarged
 from scipy.special import expit
 
@@ -37,7 +38,7 @@ def wide(rows: int = 7_000) -> pd.DataFrame:
 
 
 def measure(table: str, jobs: int) -> list[object]:
-    """Audit a table with whichever lfitx this process imported."""
+    """Audit a table, and give the time and the main findings."""
     frame, options = wide(), {"target": "hired", "protected": ["sex"], "favorable": True}
     if table != "wide":
         frame, options = adult() if table == "adult" else enlarged(adult(), 1_000_000), CENSUS
@@ -60,10 +61,9 @@ def measure(table: str, jobs: int) -> list[object]:
 
 
 def main() -> None:
-    """Print a line for each table and version."""
+    """Print a line for each table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", default=["adult", "wide", "million"])
-    parser.add_argument("--against", default=FIRST_RELEASE, help='a commit, or "" for none')
     parser.add_argument("--jobs", type=int, default=1, help="1 is the library's default")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
@@ -73,18 +73,17 @@ def main() -> None:
         return
 
     lines, runs = [], defaultdict(list)
-    with sources(given.against) as folders:
-        cases = [(t, x) for t in given.tables for x in folders if x == "this" or t != "million"]
-        for table, name in in_turns(cases, given.rounds):
-            with PeakMemory(children_only=True) as memory:
-                found = run_child(__file__, folders[name], table, f"--jobs={given.jobs}")
-            runs[table, name].append((memory.megabytes, *found))
-    for case, rounds in runs.items():
+    for table in given.tables * given.rounds:
+        command = [sys.executable, __file__, table, f"--jobs={given.jobs}", "--child"]
+        with PeakMemory(children_only=True) as memory:
+            found = json.loads(subprocess.check_output(command))
+        runs[table].append((memory.megabytes, *found))
+    for table, rounds in runs.items():
         megabytes, seconds, *answers = zip(*rounds, strict=True)
         times = f"{np.median(seconds):.1f} s ({min(seconds):.1f} to {max(seconds):.1f})"
         seen = [" or ".join(sorted(set(each))) for each in answers]
-        lines.append([*case, times, f"{max(megabytes):,.0f} MB", *seen])
-    header = ["table", "code", "time", "memory", "rows tested", "verdicts", "first group's ratio"]
+        lines.append([table, times, f"{max(megabytes):,.0f} MB", *seen])
+    header = ["table", "time", "memory", "rows tested", "verdicts", "first group's ratio"]
     print_table(header, lines)
 
 
