@@ -11,20 +11,13 @@ from typer import Exit, Option
 
 from lfitx._cli import options, terminal
 from lfitx._cli.binning import Binning
+from lfitx._core import folders
 from lfitx._core.errors import InputError
 
 if TYPE_CHECKING:
     from lfitx._workflows.audit.result import Audit
 
-WRITES = (
-    "report.html",
-    "report.json",
-    "tables.xlsx",
-    "findings.pl",
-    "summary.json",
-    "model.json",
-    "program.pl",
-)
+WRITES = folders.AUDIT.files
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,10 @@ from typing import Annotated, Any
 from typer import Option
 
 from lfitx._cli import options, terminal
+from lfitx._core import folders
 from lfitx._core.text import figure
 
-WRITES = (
-    "report.html",
-    "balance.json",
-    "scores.csv",
-    "groups.csv",
-    "results.csv",
-    "front.csv",
-    "sample.csv",
-)
+WRITES = folders.BALANCE.files
 
 
 @dataclass(frozen=True)

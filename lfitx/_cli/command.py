@@ -1,7 +1,7 @@
 """Turn a module into a command. Every command passes through here, so the guards hold for all.
 
-A command module has a function ``run``. It may list in ``WRITES`` the files that it puts in its
-``--out`` folder, so that a clash with an input is refused before the long work and not after it.
+A command module has a function ``run``. If its ``--out`` is a folder, ``WRITES`` lists its
+files, so that a clash with an input or another result is refused before the long work.
 """
 
 import dataclasses
@@ -17,6 +17,7 @@ from typing import Any
 from lfitx._cli import status
 from lfitx._core.errors import InputError
 from lfitx._core.files import check_outputs, protecting
+from lfitx._core.folders import outdated_files
 
 _READ_FROM_FOLDERS = ("model.json", "report.json")
 
@@ -41,9 +42,10 @@ def guarded(module: ModuleType) -> Callable[..., None]:
     def run(**values: Any) -> None:
         outputs = [Path("/dev/stdout")]
         if (out := values.get("out")) is not None:
-            outputs += [out, *(out / name for name in getattr(module, "WRITES", ()))]
+            outputs += [out / name for name in getattr(module, "WRITES", ())] or [out]
         with status.reported(), _naming_flags(set(values)), protecting(_inputs(values)):
             check_outputs(outputs)
+            outdated_files(outputs)
             for name, group in groups.items():
                 fields = dataclasses.fields(group)
                 values[name] = group(**{field.name: values.pop(field.name) for field in fields})

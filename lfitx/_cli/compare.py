@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from lfitx._cli import options, terminal
+from lfitx._core import folders
 from lfitx._core.errors import InputError
 from lfitx._core.text import csv_text, figure
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
     from lfitx._workflows.tuning.comparison import Comparison
 
-WRITES = ("comparison.csv", "np.csv", "comparison.png")
+WRITES = folders.COMPARISON.files
 
 
 def run(

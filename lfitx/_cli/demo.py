@@ -6,6 +6,9 @@ from pathlib import Path
 from lfitx._cli import options, terminal
 from lfitx._cli.audit import show_audit
 from lfitx._cli.learn import show_program
+from lfitx._core import folders
+
+WRITES = folders.AUDIT.files
 
 
 def run(out: options.AlsoOut = None) -> None:

@@ -7,13 +7,14 @@ from typer import Option
 
 from lfitx._cli import options, terminal
 from lfitx._cli.binning import group_text
+from lfitx._core import folders
 from lfitx._core.errors import InputError
 from lfitx._core.text import csv_text, figure
 
 if TYPE_CHECKING:
     from lfitx._workflows.tuning.search import GroupingSearch
 
-WRITES = ("groupings.csv",)
+WRITES = folders.GROUPINGS.files
 _SHOWN = 15
 _FORMATS = {"rules": ",.0f", "bits": ".1f"}
 

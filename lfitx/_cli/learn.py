@@ -7,13 +7,14 @@ from typer import Option
 
 from lfitx._cli import options, terminal
 from lfitx._cli.binning import Binning
+from lfitx._core import folders
 from lfitx._core.errors import InputError
 from lfitx._core.text import figure
 
 if TYPE_CHECKING:
     from lfitx._program import Program
 
-WRITES = ("model.json", "program.pl")
+WRITES = folders.PROGRAM.files
 _SHORT = 30
 
 

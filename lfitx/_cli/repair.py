@@ -7,8 +7,9 @@ from typer import Exit, Option
 from lfitx._cli import options, terminal
 from lfitx._cli.learn import show_program
 from lfitx._cli.status import FAILED_CHECK
+from lfitx._core import folders
 
-WRITES = ("model.json", "program.pl", "baseline.json", "repair.json", "front.csv", "report.html")
+WRITES = folders.REPAIR.files
 
 
 def run(

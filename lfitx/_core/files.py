@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from lfitx._core.errors import InputError, LimitError
+from lfitx._core.folders import outdated_files
 from lfitx._core.limits import MAX_BYTES
 
 PathLike = str | os.PathLike[str]
@@ -54,8 +55,12 @@ def _identity(path: Path) -> object:
 
 
 def write_files(contents: Mapping[Path, str | bytes]) -> None:
-    """Write every file in full under a temporary name, and only then move them into place."""
+    """Write every file in full under a temporary name, and only then move them into place.
+
+    A folder holds one result: another kind is refused, and a rerun removes the files it outdates.
+    """
     check_outputs(contents)
+    check_outputs(stale := outdated_files(contents))
     staged: dict[Path, Path] = {}
     new_folders: list[Path] = []
     path = Path()
@@ -76,6 +81,8 @@ def write_files(contents: Mapping[Path, str | bytes]) -> None:
             _stage(data, staged[real], real)
         for path, temporary in staged.items():
             temporary.replace(path)
+        for path in stale:
+            path.unlink(missing_ok=True)
     except BaseException as error:
         for temporary in staged.values():
             with suppress(OSError):

@@ -14,6 +14,7 @@ import pytest
 from lfitx import InputError
 from lfitx._cli import COMMANDS
 from lfitx._cli.command import guarded
+from lfitx._core import folders
 from lfitx._core.files import write_files
 
 TABLE = "sex,job,y\n" + "f,a,no\nm,a,yes\nf,b,yes\nm,b,no\n" * 20
@@ -127,3 +128,12 @@ def test_two_results_linked_to_one_file_are_refused():
     with pytest.raises(InputError, match="another result"):
         write_files({Path("t.csv"): "one", Path("soft.csv"): "two"})
     assert everything() == before
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_that_fills_a_folder_names_its_kind_of_result(name):
+    module = import_module(f"lfitx._cli.{name}")
+    out = signature(guarded(module)).parameters.get("out")
+    if out and get_args(out.annotation)[1].metavar == "DIR":
+        kinds = [kind for kind in vars(folders).values() if isinstance(kind, folders.ResultKind)]
+        assert set(module.WRITES) in [set(kind.files) for kind in kinds]
