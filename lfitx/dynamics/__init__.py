@@ -1,8 +1,9 @@
 """Learn a system's dynamics from its state transitions, which is LFIT's first use.
 
 A transition table has two columns for each variable: ``x``, and ``x_next`` for its value one step
-later. Any other column is an input, which rules may test and nothing updates. The result is an
-ordinary :class:`lfitx.Program`, whose targets are the ``_next`` columns.
+later. With a delay it also has ``x[t-1]`` and so on, for earlier values. Any other column is an
+input, which rules may test and nothing updates. The result is an ordinary :class:`lfitx.Program`,
+whose targets are the ``_next`` columns.
 """
 
 from lfitx._learn.rule_file import read_bnet

@@ -3,11 +3,13 @@
 import math
 import time
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 
 from lfitx._core.cells import Value
 from lfitx._core.checks import check_choice, check_count, check_seconds
+from lfitx._core.delays import unrolled
 from lfitx._core.errors import listing, warn
 from lfitx._core.model import Model
 from lfitx._core.network import variables
@@ -52,7 +54,7 @@ def attractors(
 
     A fixed point is an attractor of one state. The smallest attractors come first, and a cycle is
     in the order of its steps. An answer that may lack some comes with a warning, and its
-    ``complete`` is False.
+    ``complete`` is False. With a delay, a state also holds the earlier values that the rules need.
 
     Parameters
     ----------
@@ -74,10 +76,10 @@ def attractors(
     [[{'p': 0}, {'p': 1}]]
     """
     check_choice("update", update, UPDATES)
-    variables(program)
+    program, memory = unrolled(program)
     longest = math.inf if max_length is None else check_count("max_length", max_length, 1)
     deadline = time.monotonic() + (check_seconds(time_limit) or math.inf)
-    census = _Census(program, update, longest, check_count("limit", limit, 1), deadline)
+    census = _Census(program, memory, update, longest, check_count("limit", limit, 1), deadline)
     reached = census.run()
     found = sorted(census.found.values(), key=lambda states: (len(states), states[0]))
     _warn_of_silence(program, found)
@@ -96,9 +98,16 @@ class _Census:
     """Collects attractors, each under its lowest state."""
 
     def __init__(
-        self, program: Model, update: str, longest: float, limit: int, deadline: float
+        self,
+        program: Model,
+        memory: set[str],
+        update: str,
+        longest: float,
+        limit: int,
+        deadline: float,
     ) -> None:
         self._program, self._update, self._longest = program, update, longest
+        self._within = partial(attractors_within, program, update=update, memory=memory)
         self._limit, self._deadline = limit, deadline
         self._is_full = False
         self.found: dict[State, list[State]] = {}
@@ -107,7 +116,7 @@ class _Census:
         """Search, and give the number of states up to which no attractor is missing."""
         everything = [range(feature.size) for feature in self._program.schema.features]
         if self._longest > 1:
-            listed = attractors_within(self._program, everything, self._update)
+            listed = self._within(everything)
             if listed is not None:
                 return next((len(x) - 1 for x in listed if not self._take(x)), math.inf)
         orbits = Orbits(self._program, self._deadline)
@@ -152,7 +161,7 @@ class _Census:
         for space in list(spaces):
             if self._is_full or time.monotonic() >= self._deadline:
                 return
-            all(map(self._take, attractors_within(self._program, space, self._update) or ()))
+            all(map(self._take, self._within(space) or ()))
 
     def _take(self, states: list[State]) -> bool:
         first = states.index(min(states))

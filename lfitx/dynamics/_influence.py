@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lfitx._core.attributes import Attribute
+from lfitx._core.delays import lags_among
 from lfitx._core.model import Model
 from lfitx._core.network import update_rules, updates_by_vote, variables
 from lfitx._core.rule import Rule
@@ -23,10 +24,16 @@ def influence_graph(program: Model) -> nx.DiGraph:
 
     For a compact program, edges and signs follow the result of the vote: a rule that never
     changes it draws no edge.
+
+    If the transitions were made with a delay, x and its earlier values are one node. Each edge
+    then lists its ``delays``: 1 if a rule tests x itself, 2 if one tests ``x[t-1]``, and so on.
+    Its sign covers them all.
     """
     pairs = variables(program)
     graph = nx.DiGraph()
-    graph.add_nodes_from(program.features)
+    lags = lags_among(program.features, program.targets)
+    node_of = {name: lags.get(name, (name, 0))[0] for name in program.features}
+    graph.add_nodes_from(node_of.values())
     listed_all = program.origin.algorithm == "gula"
     for feature, target in pairs:
         rules = [
@@ -34,15 +41,19 @@ def influence_graph(program: Model) -> nx.DiGraph:
             for rule in update_rules(program, target)
             if rule.confidence is not None or not listed_all
         ]
-        counts = Counter(name for rule in rules for name in {c.attribute for c in rule.body})
-        sources = [source for source in program.schema.features if source.name in counts]
-        for source in sources:
-            graph.add_edge(source.name, feature.name, rules=counts[source.name])
+        counts = Counter(x for rule in rules for x in {node_of[c.attribute] for c in rule.body})
+        tested = {condition.attribute for rule in rules for condition in rule.body}
+        sources = [source for source in program.schema.features if source.name in tested]
         is_function = updates_by_vote(program) or not program.conflict_share[target.name]
-        if _is_ordered(target) and is_function:
-            for name, signs in _directions(rules, sources, target).items():
-                if signs:
-                    graph.edges[name, feature.name]["sign"] = sum(signs)
+        signs = _directions(rules, sources, target) if _is_ordered(target) and is_function else {}
+        for node in dict.fromkeys(node_of[source.name] for source in sources):
+            names = [source.name for source in sources if node_of[source.name] == node]
+            edge: dict[str, object] = {"rules": counts[node]}
+            if lags:
+                edge["delays"] = tuple(sorted(lags.get(x, (x, 0))[1] + 1 for x in names))
+            if ways := {way for name in names for way in signs.get(name, ())}:
+                edge["sign"] = sum(ways)
+            graph.add_edge(node, feature.name, **edge)
     return graph
 
 

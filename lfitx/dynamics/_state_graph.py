@@ -1,7 +1,7 @@
 """Find the attractors in a set of states by listing every state and every step."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,8 +41,13 @@ def head_levels(program: Model) -> list[tuple[int, list[int]]]:
     return found
 
 
-def attractors_within(program: Model, space: Space, update: str) -> Iterator[list[State]] | None:
-    """Give the attractors in a space that no update leaves, or None if it is too large to list."""
+def attractors_within(
+    program: Model, space: Space, update: str, memory: Collection[str]
+) -> Iterator[list[State]] | None:
+    """Give the attractors in a space that no update leaves, or None if it is too large to list.
+
+    The variables in ``memory`` hold earlier values, and move at every step under either update.
+    """
     count = math.prod(map(len, space))
     if count > MOST_STATES:
         return None
@@ -52,7 +57,9 @@ def attractors_within(program: Model, space: Space, update: str) -> Iterator[lis
     for index, levels in enumerate(space):
         codes[:, index] = np.array(levels)[rows // strides[index] % len(levels)]
 
-    moves = []  # For each variable: the values that it may take, and how far each moves a row.
+    # For each variable: the values that it may take, and how far each moves a row.
+    together: _Moves = []
+    singly: _Moves = []
     for (index, heads), flags in zip(
         head_levels(program), given_values(program, codes), strict=True
     ):
@@ -60,24 +67,30 @@ def attractors_within(program: Model, space: Space, update: str) -> Iterator[lis
         if len(levels) > 1:
             inside = [column for column, code in enumerate(heads) if code in levels]
             places = np.array([levels.index(heads[column]) for column in inside], dtype=np.intp)
-            moves.append((flags[:, inside], places, strides[index], len(levels)))
-    steps = (_synchronous if update == "synchronous" else _asynchronous)(rows, moves)
+            at_once = update == "synchronous" or program.features[index] in memory
+            move = flags[:, inside], places, strides[index], len(levels)
+            (together if at_once else singly).append(move)
+    steps = _synchronous(rows, together)
+    if steps is not None and singly:
+        steps = _asynchronous(steps[1][np.argsort(steps[0])], singly)
     return None if steps is None else _closed_parts(codes, *steps)
 
 
 _Moves = list[tuple[NDArray[np.bool_], _Rows, int, int]]
 
 
-def _asynchronous(rows: _Rows, moves: _Moves) -> tuple[_Rows, _Rows] | None:
+def _asynchronous(shifted: _Rows, moves: _Moves) -> tuple[_Rows, _Rows] | None:
+    """Change one variable, or none if none can. ``shifted`` is each row once its memory moved."""
     if sum(int(flags.sum()) for flags, *_ in moves) > MOST_STEPS:
         return None
-    starts, ends = [rows[:0]], [rows[:0]]
+    starts, ends = [], []
     for flags, places, stride, size in moves:
         start, column = flags.nonzero()
         shift = (places[column] - start // stride % size) * stride
         starts.append(start[shift != 0])
-        ends.append((start + shift)[shift != 0])
-    return np.concatenate(starts), np.concatenate(ends)
+        ends.append((shifted[start] + shift)[shift != 0])
+    still = np.flatnonzero(np.bincount(np.concatenate(starts), minlength=len(shifted)) == 0)
+    return np.concatenate([*starts, still]), np.concatenate([*ends, shifted[still]])
 
 
 def _synchronous(rows: _Rows, moves: _Moves) -> tuple[_Rows, _Rows] | None:

@@ -1,51 +1,76 @@
 """Build transition tables, from time series or from states beside their next states."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
+from datetime import timedelta
 
 import numpy as np
 import pandas as pd
 
 from lfitx._core import cells
+from lfitx._core.cells import Flags
+from lfitx._core.checks import check_count, names_of
+from lfitx._core.delays import lagged
 from lfitx._core.errors import InputError, listing, warn
 from lfitx._core.network import SUFFIX
+from lfitx.dynamics._steps import moments, single_steps
 
 
 def transitions(
-    series: pd.DataFrame | Iterable[pd.DataFrame], *, by: Hashable = None, time: Hashable = None
+    series: pd.DataFrame | Iterable[pd.DataFrame],
+    *,
+    by: Hashable | Iterable[Hashable] = None,
+    time: Hashable = None,
+    delay: int = 1,
+    step: float | timedelta | None = None,
 ) -> pd.DataFrame:
-    """Pair each row of a time series with the row after it.
+    """Pair each row of a time series with the row one step after it.
+
+    Rows on either side of a missed time point are not paired, and a warning counts them.
 
     Parameters
     ----------
     series : DataFrame or list of DataFrames
         One row for each step, and one column for each variable. The end of one series is never
         paired with the start of another.
-    by : name, optional
-        The column that tells several series in one table apart.
+    by : name or list of names, optional
+        The columns that tell several series in one table apart.
     time : name, optional
         The column to order each series by. Without it, the rows are in order already.
+    delay : int
+        The most steps that an effect may take. With 2, each variable ``x`` also gets a column
+        ``x[t-1]`` for its value one step earlier. With 3 it gets ``x[t-2]`` too, and so on.
+    step : number or timedelta, optional
+        The length of one step, in the units of ``time``. By default it is the shortest gap that
+        is common between neighboring rows.
 
     Examples
     --------
     >>> transitions(pd.DataFrame({"p": [0, 1, 1]})).to_dict("list")
     {'p': [0, 1], 'p_next': [1, 1]}
+    >>> transitions(pd.DataFrame({"p": [0, 1, 1]}), delay=2).to_dict("list")
+    {'p': [1], 'p[t-1]': [0], 'p_next': [1]}
     """
-    series = cells.as_pandas(series)
-    several = isinstance(series, Iterable) and not isinstance(series, pd.DataFrame | str)
-    if isinstance(series, np.ndarray):
-        several = series.ndim > 2
-    frames = [cells.as_frame(frame) for frame in (series if several else [series])]
-    for frame in frames[1:]:
-        unshared = frames[0].columns.symmetric_difference(frame.columns)
-        if len(unshared):
-            raise InputError(f"Every series needs the same columns. Some lack {listing(unshared)}.")
-    runs = [run for frame in frames for run in _runs(frame, by, time) if len(run) > 1]
-    if not runs:
-        raise InputError("A transition needs two steps, and no series has more than one row.")
-    steps = pd.concat(runs, ignore_index=True)
-    starts = np.delete(np.arange(len(steps)), np.cumsum([len(run) for run in runs]) - 1)
-    before, after = (steps.iloc[rows].reset_index(drop=True) for rows in (starts, starts + 1))
-    return side_by_side(before, after)
+    delay = check_count("delay", delay, 1)
+    if step is not None and time is None:
+        raise InputError("step is a length of time, so name the column of times in time=.")
+    keys = list(names_of(by))
+    rows, follows = _in_order(_frames(series), keys, None if time is None else str(time), step)
+    follows &= _both_measured(rows)
+    # Keep each row that is followed by a step and has delay - 1 unbroken steps before it.
+    unbroken = np.concatenate([[0], np.cumsum(follows)])
+    (starts,) = (unbroken[delay:] - unbroken[:-delay] == delay).nonzero()
+    if not len(starts):
+        count = "two" if delay == 1 else f"{delay + 1:,}"
+        raise InputError(f"A transition needs {count} steps in a row, and no series has so many.")
+
+    def back(lag: int) -> pd.DataFrame:
+        return rows.iloc[starts + delay - 1 - lag].reset_index(drop=True)
+
+    windows = [back(lag).add_suffix(lagged("", lag)) for lag in range(delay)]
+    states = pd.concat(windows, axis="columns")
+    if len(taken := states.columns[states.columns.duplicated()]):
+        raise InputError(f"The name {listing(taken)} is needed for an earlier value. Rename it.")
+    return side_by_side(states, back(-1))
 
 
 def side_by_side(states: pd.DataFrame, next_states: pd.DataFrame) -> pd.DataFrame:
@@ -72,53 +97,53 @@ def side_by_side(states: pd.DataFrame, next_states: pd.DataFrame) -> pd.DataFram
     return pd.concat([states, next_states.add_suffix(SUFFIX)], axis="columns")
 
 
-def _runs(frame: pd.DataFrame, by: Hashable, time: Hashable) -> Iterator[pd.DataFrame]:
-    keys = [str(name) for name in (by, time) if name is not None]
+def _frames(series: object) -> list[pd.DataFrame]:
+    given = cells.as_pandas(series)
+    several = isinstance(given, Iterable) and not isinstance(given, pd.DataFrame | str)
+    if isinstance(given, np.ndarray):
+        several = given.ndim > 2
+    frames = [cells.as_frame(frame) for frame in (given if several else [given])]
+    for frame in frames[1:]:
+        unshared = frames[0].columns.symmetric_difference(frame.columns)
+        if len(unshared):
+            raise InputError(f"Every series needs the same columns. Some lack {listing(unshared)}.")
+    if not any(len(frame) > 1 for frame in frames):
+        raise InputError("A transition needs two steps, and no series has more than one row.")
+    return [frame for frame in frames if len(frame) > 1]
+
+
+def _in_order(
+    frames: list[pd.DataFrame], by: list[str], time: str | None, step: object
+) -> tuple[pd.DataFrame, Flags]:
+    """Give the variables of all series end to end, and flag the rows that the next one follows."""
+    rows = pd.concat(frames, ignore_index=True)
+    keys = [*by, *([] if time is None else [time])]
+    found = {name: cells.categories(cells.column(rows, name)) for name in keys}
+    ticks, clock = np.arange(len(rows)), False
+    if time is not None and None not in found[time][1]:
+        ticks, clock = moments(rows[time])
     for name in keys:
-        if None in cells.categories(cells.column(frame, name))[1]:
-            raise _unplaced(name)
-    runs = np.zeros(len(frame)) if by is None else cells.categories(frame[str(by)])[0]
-    moments = np.arange(len(frame)) if time is None else _moments(frame[str(time)])
-    if np.isnan(moments).any():
-        raise _unplaced(str(time))
-    order = np.lexsort((moments, runs))
-    same_run = np.diff(runs[order]) == 0
-    gaps = np.diff(moments[order])[same_run]
-    if time is not None and len(gaps):
-        if not gaps.all():
-            raise InputError(
-                f"Two rows of one series have the same {str(time)!r}. "
-                "If the table holds several series, name their column in by=."
-            )
-        # Calendar months differ by a tenth, and a skipped step doubles a gap.
-        if long := int((gaps > 1.5 * gaps.min()).sum()):
-            warn(
-                f"The steps of {str(time)!r} are uneven: {long:,} are much longer than the "
-                "shortest. Each still counts as one transition, so split a series at its gaps."
-            )
-    steps = frame.drop(columns=keys)
-    for rows in np.split(order, np.flatnonzero(~same_run) + 1):
-        yield steps.iloc[rows]
+        if None in found[name][1] or (name == time and np.isnan(ticks).any()):
+            raise InputError(f"Column {name!r} has empty cells, so those rows cannot be placed.")
+    sources = np.repeat(np.arange(len(frames)), [len(frame) for frame in frames])
+    runs = np.array([sources, *(found[name][0] for name in by)])
+    order = np.lexsort((ticks, *runs[::-1]))
+    follows = ~np.diff(runs[:, order]).any(axis=0)
+    if time is not None and follows.any():
+        gaps = np.diff(ticks[order])[follows].astype(np.float64)
+        follows[follows.nonzero()] = single_steps(gaps, time, step, clock=clock)
+    return rows.drop(columns=keys).iloc[order], follows
 
 
-def _unplaced(name: str) -> InputError:
-    return InputError(f"Column {name!r} has empty cells, so those rows cannot be placed.")
-
-
-def _moments(times: pd.Series) -> np.ndarray:
-    """Give numbers that order the rows. Text must spell numbers or ISO dates."""
-    if isinstance(times.dtype, pd.CategoricalDtype) and times.dtype.ordered:
-        return times.cat.codes.to_numpy(dtype=np.int64)
-    if times.dtype.kind in "iumM":
-        return times.astype(np.int64).to_numpy()
-    try:
-        return cells.numbers(times)
-    except InputError:
-        pass
-    try:
-        return pd.to_datetime(times, format="ISO8601", utc=True).astype(np.int64).to_numpy()
-    except (ValueError, TypeError):
-        raise InputError(
-            f"Column {times.name!r} must hold numbers or dates such as 2024-03-31 to give an "
-            f"order, but holds {listing(times.iloc[:2])}."
-        ) from None
+def _both_measured(rows: pd.DataFrame) -> Flags:
+    """Flag the neighbors of which neither is a row with all of its several variables empty."""
+    lost = np.full(len(rows), rows.shape[1] > 1)
+    for name in rows:
+        codes, values = cells.categories(rows[name])
+        lost &= (codes == len(values) - 1) & (None in values)
+    if lost.any():
+        warn(
+            f"Every variable is empty in {lost.sum():,} of {len(rows):,} rows. Such a row counts "
+            "as a missed time point, and no transition leads to it, from it or across it."
+        )
+    return ~(lost[:-1] | lost[1:])

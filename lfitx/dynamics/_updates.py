@@ -14,6 +14,7 @@ from lfitx._core.attributes import Attribute
 from lfitx._core.bitsets import positions
 from lfitx._core.cells import Codes, Value
 from lfitx._core.checks import check_choice
+from lfitx._core.delays import unrolled
 from lfitx._core.errors import InputError, LimitError, listing, warn
 from lfitx._core.matcher import Matcher
 from lfitx._core.model import Model, ballot
@@ -36,12 +37,15 @@ def next_states(
     program : Program
         Learned from transitions.
     state : dict or Series
-        A value for each variable and input.
+        A value for each variable and input. With a delay it also holds earlier values, such as
+        ``x[t-1]``, as far back as the rules test that variable.
     update : {"synchronous", "asynchronous"}
         Every variable takes one of its next values at once, or exactly one variable changes. A
-        state in which none can change is followed by itself.
+        state in which none can change is followed by itself. Under both, each earlier value
+        moves one step into the past.
     """
     check_choice("update", update, UPDATES)
+    program, memory = unrolled(program)
     pairs = variables(program)
     codes = _codes(program, state)
     now = {f.name: f.labels[code] for f, code in zip(program.schema.features, codes, strict=True)}
@@ -54,6 +58,7 @@ def next_states(
         warn(f"No rule gives the next value of {listing(silent)} here, so it stays as it is.")
         choices |= {name: [now[name]] for name in silent}
     if update == "asynchronous":
+        now |= {name: choices[name][0] for name in memory}
         changes = [(name, x) for name, values in choices.items() for x in values if x != now[name]]
         return [now | {name: value} for name, value in changes] or [now]
     count = math.prod(map(len, choices.values()))

@@ -108,8 +108,10 @@ def test_an_asynchronous_cycle_of_a_large_network_is_found_in_its_trap_space():
 def test_a_large_system_with_several_next_states_is_never_called_complete():
     table = pd.DataFrame({f"x{i}": [0, 0, 1] for i in range(20)})
     after = table.assign(x0=[0, 1, 0]).mul([1] + [0] * 19)
+    with pytest.warns(LfitxWarning, match="contradict"):
+        program = dynamics.learn(table, after, engine="python")
     with pytest.warns(LfitxWarning, match="PARTIAL"):
-        found = dynamics.attractors(dynamics.learn(table, after, engine="python"))
+        found = dynamics.attractors(program)
     assert found.complete_up_to == 1
 
 

@@ -74,11 +74,8 @@ def test_a_file_as_people_save_it(read, tmp_path):
     for encoding in ("utf-8-sig", "utf-16"):
         program = read(typed.encode(encoding))
         assert program.features == ("p53", "Mdm2", "DNA.damage")
-        assert program.export("bnet").splitlines()[1:4] == [
-            "p53, DNA.damage & !Mdm2",
-            "Mdm2, p53",
-            "DNA.damage, DNA.damage",
-        ]
+        state = {"p53": 0, "Mdm2": 0, "DNA.damage": 1}
+        assert dynamics.next_states(program, state) == [state | {"p53": 1}]
     program.save(tmp_path / "model.json")
     assert lfitx.load(tmp_path) == program
 
@@ -138,7 +135,7 @@ def test_deep_brackets_and_wide_formulas_are_read(read):
     ],
 )
 def test_what_bnet_cannot_say_is_refused(table, message):
-    with pytest.raises(InputError, match=message):
+    with warnings.catch_warnings(action="ignore"), pytest.raises(InputError, match=message):
         dynamics.learn(pd.DataFrame(table)).export("bnet")
 
 
@@ -150,3 +147,10 @@ def test_a_variable_keeps_its_value_where_no_rule_speaks():
         partial = dynamics.learn(table.assign(p_next=[0, 1, 1]), max_body=1)
     with pytest.warns(LfitxWarning, match="no rule gives the next value of 'p'"):
         assert partial.export("bnet").splitlines()[1] in ("p, p | q", "p, q | p")
+
+
+@pytest.mark.parametrize("name", ["Cyc.D", "4EBP1", "all", "Maj", "timeis", "targets", "p\n"])
+def test_no_name_is_written_that_another_tool_would_refuse(name):
+    program = dynamics.learn(pd.DataFrame({name: [0, 1], f"{name}_next": [1, 0]}))
+    with pytest.raises(InputError, match="cannot hold the name"):
+        program.export("bnet")

@@ -52,7 +52,8 @@ def test_asynchronous_transitions_are_reproduced(seed, algorithm, engine):
 
 def test_a_state_with_two_futures_has_both_and_gives_no_sign():
     table = pd.DataFrame({"p": [0, 0, 1], "q": [0, 0, 0], "p_next": [0, 1, 1], "q_next": [0, 1, 0]})
-    program = dynamics.learn(table)
+    with pytest.warns(LfitxWarning, match="contradict.*2 of 3 transitions.*noise.*delay=2"):
+        program = dynamics.learn(table)
     both = [{"p": p, "q": q} for p in (0, 1) for q in (0, 1)]
     assert dynamics.next_states(program, {"p": 0, "q": 0}) == both
     assert dynamics.influence_graph(program).edges["p", "q"] == {"rules": 1}
@@ -102,7 +103,7 @@ def test_dates_order_a_series_and_a_gap_is_reported(convert):
     frame = pd.DataFrame({"t": convert(["2024-03-01", "2024-01-01", "2024-02-01", "2024-06-01"])})
     assert dynamics.transitions(frame[:3].assign(x=[2, 0, 1]), time="t")["x"].tolist() == [0, 1]
     with pytest.warns(LfitxWarning, match="uneven"):
-        dynamics.transitions(frame.assign(x=1), time="t")
+        assert len(dynamics.transitions(frame.assign(x=1), time="t")) == 2
 
 
 @pytest.mark.parametrize(
@@ -115,7 +116,8 @@ def test_doubtful_values_are_reported(values, message):
 
 def test_too_many_next_states_are_refused():
     before = pd.DataFrame(0, index=[0, 1], columns=range(20))
-    program = dynamics.learn(before, before.add([0, 1], axis="index"))
+    with pytest.warns(LfitxWarning, match="contradict"):
+        program = dynamics.learn(before, before.add([0, 1], axis="index"))
     with pytest.raises(LimitError, match="1,048,576 synchronous next states"):
         dynamics.next_states(program, before.iloc[0])
 

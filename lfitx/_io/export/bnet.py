@@ -1,20 +1,34 @@
 """A Boolean network in .bnet, the format of BoolNet and PyBoolNet."""
 
+import re
 from functools import reduce
 
 from lfitx._core.attributes import Attribute
 from lfitx._core.condition import Condition
+from lfitx._core.delays import remembered, unrolled
 from lfitx._core.errors import InputError, listing, warn
 from lfitx._core.model import Model, caveat
 from lfitx._core.network import update_rules, variables
-from lfitx._io.bnet_syntax import is_name
 from lfitx._io.boolean_functions import FALSE, TRUE, Diagram
 
-_OPERATORS = {"and", "or", "not", "none"}  # Some readers take these words for their own.
+_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+"""BoolNet refuses a leading digit, and PyBoolNet and AEON refuse a dot."""
+
+_RESERVED = {
+    *("true", "false", "and", "or", "not", "none"),
+    *("all", "any", "maj", "sumis", "sumgt", "sumlt", "timeis", "timegt", "timelt"),  # BoolNet's.
+    "targets",  # AEON skips its line as the header.
+}
 
 
 def bnet_text(model: Model) -> str:
     """Write a formula for each variable. An input, which nothing updates, gets itself."""
+    if delayed := remembered(model):
+        raise InputError(
+            f"The rules test earlier values of {listing(delayed)}, and a .bnet formula that every "
+            "tool reads has no delays. Save the program, or export it in another format."
+        )
+    model = unrolled(model)[0]
     targets = {feature.name: target for feature, target in variables(model)}
     _check(model)
     lines = ["targets, factors"]
@@ -49,14 +63,11 @@ def _check(model: Model) -> None:
             f"A .bnet file holds Boolean variables, and {listing(others)} has values other than "
             "0 and 1, or False and True."
         )
-    if odd := [
-        name
-        for name in model.features
-        if not (is_name(name) and name.isascii()) or name.lower() in _OPERATORS
-    ]:
+    if odd := [x for x in model.features if not _NAME.fullmatch(x) or x.lower() in _RESERVED]:
         raise InputError(
-            f"A .bnet file cannot hold the name {listing(odd)}. Use A to Z, digits and "
-            "underscores, and no word such as 'not' or 'true'."
+            f"A .bnet file cannot hold the name {listing(odd)}, which BoolNet, PyBoolNet or AEON "
+            "would refuse or misread. Rename it, using only A to Z, digits and underscores. Start "
+            "with no digit, and avoid their own words, such as 'all', 'maj', 'not' and 'true'."
         )
 
 
