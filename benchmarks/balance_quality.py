@@ -22,7 +22,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from fairsample import BalanceSearch
-from lfitx._workflows.balance.models import CLASSIFIERS
+from lfitx._balance.models import CLASSIFIERS
 
 RARE = 0.1
 # Each goal as ExponentiatedGradient and ThresholdOptimizer name it, and the scores that show it.

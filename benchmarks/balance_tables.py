@@ -10,8 +10,8 @@ from sklearn import clone
 from sklearn.metrics import matthews_corrcoef
 from sklearn.model_selection import train_test_split
 
-from lfitx._workflows.balance.encoding import encode
-from lfitx._workflows.balance.models import CLASSIFIERS
+from lfitx._balance.encoding import encode
+from lfitx._balance.models import CLASSIFIERS
 
 # The table, the protected columns, and the privileged value where the groups are two.
 CASES = {

@@ -21,10 +21,10 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import cross_val_predict
 from subgroups import KINDS, make
 
-from lfitx._workflows.audit.case import open_case
+from lfitx._population.columns import fine_columns
+from lfitx._population.population import open_population
+from lfitx._population.settings import Settings
 from lfitx._workflows.audit.effects import find_effects
-from lfitx._workflows.audit.proxies import fine_columns
-from lfitx._workflows.audit.settings import Settings
 
 PARTS = {
     "planted": [("subgroup", 0.25), ("subgroup", 0.15)],
@@ -43,7 +43,7 @@ class Found(NamedTuple):
 def ours(frame: pd.DataFrame, seed: int) -> Found | None:
     """Search as ``lfitx.audit`` does at its defaults, without the rest of the audit."""
     roles = {"target": "decision", "protected": ("sex",), "favorable": "yes", "reference": "male"}
-    case = open_case(frame, Settings(**roles, random_state=seed))
+    case = open_population(frame, Settings(**roles, random_state=seed))
     if not (rules := find_effects(case, None, fine_columns(case), {})["sex"].where):
         return None
     rows = np.ones(len(frame), dtype=bool)

@@ -20,14 +20,14 @@ from common import print_table
 from scipy import special
 
 import lfitx
-from lfitx._workflows.audit.binning import fit_features, fit_head
-from lfitx._workflows.audit.case import Case, open_case
+from lfitx._population.binning import fit_features, fit_head
+from lfitx._population.population import Population, open_population
+from lfitx._population.settings import Settings
+from lfitx._stats.shares import LEVEL
 from lfitx._workflows.audit.direct import direct_effects
 from lfitx._workflows.audit.noise import redraw
 from lfitx._workflows.audit.relearn import Coded, partial_weights
 from lfitx._workflows.audit.scores import fit_scores
-from lfitx._workflows.audit.settings import Settings
-from lfitx._workflows.audit.shares import LEVEL
 
 MAIN = ("discrete merit", "continuous merit", "nonlinear link", "group weights")
 HARD = (
@@ -128,7 +128,7 @@ def make_table(kind: str, rows: int, penalty: float, seed: int) -> pd.DataFrame:
     return frame.assign(gender=gender, score=score * (1 - penalty * (gender == "female")))
 
 
-def _case(frame: pd.DataFrame, seed: int) -> Case:
+def _case(frame: pd.DataFrame, seed: int) -> Population:
     roles = {
         role: name for role, name in (("weight", "weight"), ("person", "who")) if name in frame
     }
@@ -136,7 +136,7 @@ def _case(frame: pd.DataFrame, seed: int) -> Case:
     settings = Settings(
         target="score", protected=("gender",), favorable=favorable, random_state=seed, **roles
     )
-    return open_case(frame, settings)
+    return open_population(frame, settings)
 
 
 def verdict(frame: pd.DataFrame, seed: int) -> str:

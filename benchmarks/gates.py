@@ -21,13 +21,13 @@ from common import print_table
 from scipy.special import expit
 
 import lfitx
+from lfitx._population.population import Population, open_population
+from lfitx._population.settings import Settings
 from lfitx._workflows.audit.breakdowns import with_breakdowns
-from lfitx._workflows.audit.case import Case, open_case
 from lfitx._workflows.audit.changes import with_changes
 from lfitx._workflows.audit.effects import _comparison, _gap
 from lfitx._workflows.audit.report import compare_groups
 from lfitx._workflows.audit.scores import Scores, fit_scores
-from lfitx._workflows.audit.settings import Settings
 from lfitx._workflows.findings.topics import TOPICS
 from lfitx._workflows.report.effects import Gap
 from lfitx._workflows.report.report import Report, as_report
@@ -121,7 +121,7 @@ def _blank() -> Report:
     return as_report(lfitx.audit(frame, "y", protected="group", redraws=19, **options))
 
 
-def _gaps(case: Case, name: str) -> tuple[Gap, ...]:
+def _gaps(case: Population, name: str) -> tuple[Gap, ...]:
     """Give the gaps with all else equal, without the search for bias rules."""
     scores = found if isinstance(found := fit_scores(case, name), Scores) else None
     return tuple(
@@ -132,7 +132,7 @@ def _gaps(case: Case, name: str) -> tuple[Gap, ...]:
 
 def _report(table: Table, *, adjusted: bool = False) -> Report:
     frame, options = table
-    case = open_case(frame, Settings(**{"target": "y", "protected": ("group",), **options}))
+    case = open_population(frame, Settings(**{"target": "y", "protected": ("group",), **options}))
     rates, blank = compare_groups(case), _blank().protected["group"]
     blank = replace(blank, gaps=_gaps(case, "group") if adjusted else None)
     return replace(

@@ -8,12 +8,12 @@ import argparse
 from common import print_table
 
 import lfitx
-from lfitx._workflows.audit.binning import fit_features, fit_head
-from lfitx._workflows.audit.case import open_case
+from lfitx._core.records import plain
+from lfitx._population.binning import fit_features, fit_head
+from lfitx._population.population import open_population
+from lfitx._population.settings import Settings
 from lfitx._workflows.audit.noise import compare_with_baseline
-from lfitx._workflows.audit.settings import Settings
 from lfitx._workflows.findings.wording import highest_first
-from lfitx._workflows.report.plain import plain
 
 # Each biased score's attribute, its penalized group and its best-treated one.
 BIASES = [("gender", "female", "male"), ("ethnicity", "C", "A")]
@@ -29,7 +29,7 @@ def check_hiring(name: str, penalized: str, spared: str, seed: int) -> list[bool
         ignore=tuple(f"{other}_biased_score" for other, *_ in BIASES if other != name),
         random_state=seed,
     )
-    case = open_case(frame, settings)
+    case = open_population(frame, settings)
     head = fit_head(case.table, settings, case.favorable)
     schema = fit_features(case.table, settings, case.attributes, head)
     program = settings.learner().learn(case.table, schema)

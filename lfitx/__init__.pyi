@@ -20,11 +20,11 @@ from ._learn.rule_file import read_rules as read_rules
 from ._learn.twin import twin as twin
 from ._program import Program as Program
 from ._program import load as load
+from ._repair.result import Repair as Repair
+from ._repair.run import repair as repair
+from ._tuning.comparison import compare_discretizers as compare_discretizers
+from ._tuning.search import GroupingSearch as GroupingSearch
 from ._version import __version__ as __version__
 from ._workflows.audit.result import Audit as Audit
 from ._workflows.audit.run import audit as audit
 from ._workflows.findings.topic import Finding as Finding
-from ._workflows.repair.result import Repair as Repair
-from ._workflows.repair.run import repair as repair
-from ._workflows.tuning.comparison import compare_discretizers as compare_discretizers
-from ._workflows.tuning.search import GroupingSearch as GroupingSearch

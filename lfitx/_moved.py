@@ -23,8 +23,8 @@ MOVED = {
     "_schema.groups.Clusters": "_core.hashes.Clusters",
     "_schema.groups.JoinedHash": "_core.hashes.JoinedHash",
     "_schema.schema.Schema": "_core.schema.Schema",
-    "_tuning.comparison.Comparison": "_workflows.tuning.comparison.Comparison",
-    "_tuning.search.GroupingSearch": "_workflows.tuning.search.GroupingSearch",
+    "_tuning.comparison.Comparison": "_tuning.comparison.Comparison",
+    "_tuning.search.GroupingSearch": "_tuning.search.GroupingSearch",
     "_tuning.transformers.BiometricHashDiscretizer": (
         "_discretize.transformers.BiometricHashDiscretizer"
     ),

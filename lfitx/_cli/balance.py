@@ -111,10 +111,10 @@ def run(
     Example: lfitx balance loans.csv --target approved --favorable yes --protected race
     --strategy guided --out out
     """
+    from lfitx._balance.report import contents
+    from lfitx._balance.rules import compare_rules
+    from lfitx._balance.search import balance
     from lfitx._core.files import write_files
-    from lfitx._workflows.balance.report import contents
-    from lfitx._workflows.balance.rules import compare_rules
-    from lfitx._workflows.balance.search import balance
 
     options.only("--target", target)
     frame = reading.read(table, ignore=options.unused(ignore, protected))

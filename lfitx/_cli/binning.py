@@ -76,7 +76,7 @@ class Binning:
 
     def _hashing(self, frame: "pd.DataFrame", n_clusters: Any) -> Any:
         from lfitx._discretize.transformers import BiometricHashDiscretizer
-        from lfitx._workflows.tuning.search import GroupingSearch
+        from lfitx._tuning.search import GroupingSearch
 
         if self.search is None:
             groups = [

@@ -13,7 +13,7 @@ from lfitx._core.text import csv_text, figure
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from lfitx._workflows.tuning.comparison import Comparison
+    from lfitx._tuning.comparison import Comparison
 
 WRITES = folders.COMPARISON.files
 
@@ -50,7 +50,7 @@ def run(
     """
     from lfitx._discretize import fit_schema
     from lfitx._learn.roles import prepare
-    from lfitx._workflows.tuning import comparison
+    from lfitx._tuning import comparison
 
     if plot is not None and out is None:
         raise InputError("--plot needs --out, the folder to draw in.")
@@ -59,7 +59,7 @@ def run(
     roles: dict[str, Any] = {"weight": weight, "ignore": ignore, "keep": keep}
     images = {}
     if plot is not None:
-        from lfitx._workflows.tuning import plots
+        from lfitx._tuning import plots
 
         whole = prepare(frame, target, **roles)
         schemas = {

@@ -12,7 +12,7 @@ from lfitx._core.errors import InputError
 from lfitx._core.text import csv_text, figure
 
 if TYPE_CHECKING:
-    from lfitx._workflows.tuning.search import GroupingSearch
+    from lfitx._tuning.search import GroupingSearch
 
 WRITES = folders.GROUPINGS.files
 _SHOWN = 15
@@ -63,7 +63,7 @@ def run(
     from lfitx._core.cells import with_column
     from lfitx._core.checks import spare_name
     from lfitx._learn.roles import check_outcomes, prepare
-    from lfitx._workflows.tuning.search import GroupingSearch
+    from lfitx._tuning.search import GroupingSearch
 
     if target is None and fitness != "variance":
         raise InputError("Name the --target, or use --fitness variance, which needs none.")

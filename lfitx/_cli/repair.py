@@ -67,10 +67,10 @@ def run(
 
     Example: lfitx repair loans.csv --target approved --favorable yes --protected sex --out out
     """
-    from lfitx._workflows.repair.page import rate_tables
-    from lfitx._workflows.repair.result import repair_files
-    from lfitx._workflows.repair.run import repair
-    from lfitx._workflows.repair.sentences import sentences
+    from lfitx._repair.page import rate_tables
+    from lfitx._repair.result import repair_files
+    from lfitx._repair.run import repair
+    from lfitx._repair.sentences import sentences
 
     found = repair(
         reading.read(table, ignore=options.unused(ignore, [*protected, weight, person])),

@@ -15,11 +15,14 @@ ROOT = Path(__file__).parents[2]
 STAGES = [
     {"_moved", "_version"},
     {"_core"},
-    {"_io", "_discretize", "_engines"},
+    {"_io", "_discretize", "_engines", "_stats"},
     {"_analysis", "stats", "datasets"},
     {"_program"},
     {"_learn"},
-    {"_workflows", "dynamics"},
+    {"_population", "dynamics"},
+    {"_pages"},
+    {"_workflows", "_audit", "_repair", "_balance", "_tuning"},
+    {"_review", "_check"},
     {"_cli", "plots"},
     {"__init__", "__main__"},
 ]

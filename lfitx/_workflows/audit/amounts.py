@@ -9,8 +9,8 @@ from scipy.special import chdtrc, stdtrit
 from scipy.stats import rankdata
 
 from lfitx._core.cells import Floats
-from lfitx._workflows.audit.groups import Groups
-from lfitx._workflows.audit.shares import LEVEL, Estimate, Sample, ratio
+from lfitx._population.groups import Groups
+from lfitx._stats.shares import LEVEL, Estimate, Sample, ratio
 from lfitx._workflows.report.amounts import Amount, GroupAmounts
 
 _QUARTERS = np.linspace(0, 1, 5)

@@ -12,11 +12,11 @@ from lfitx._core.cells import Flags
 from lfitx._core.progress import track
 from lfitx._engines.bias import BiasTask, bias_body, price
 from lfitx._engines.choice import choose_engine
-from lfitx._workflows.audit.case import Case
+from lfitx._population.population import Population
+from lfitx._stats.shares import LEVEL, Z_95
 from lfitx._workflows.audit.chance import ChanceScores
 from lfitx._workflows.audit.comparison import GroupComparison
 from lfitx._workflows.audit.ledger import redrawn_task, search_task
-from lfitx._workflows.audit.shares import LEVEL, Z_95
 from lfitx._workflows.audit.vocabulary import Conditions, find_conditions
 from lfitx._workflows.report.effects import BiasRule
 
@@ -60,47 +60,49 @@ class _Hunt:
     confirmed: list[_Confirmed] = field(default_factory=list)
 
 
-def bias_rules(case: Case, pairs: Sequence[PairedGroup]) -> dict[str, list[BiasRule]]:
+def bias_rules(population: Population, pairs: Sequence[PairedGroup]) -> dict[str, list[BiasRule]]:
     """Give the confirmed rules of each attribute that has a pair, surest first."""
-    fewest = max(FEWEST_ROWS, case.settings.hide_below)
+    fewest = max(FEWEST_ROWS, population.settings.hide_below)
     conditions = {
         name: find_conditions(
-            [x for x in case.held_columns(name) if x is case.table[x.name]], fewest
+            [x for x in population.held_columns(name) if x is population.table[x.name]], fewest
         )
         for name in dict.fromkeys(pair.attribute for pair in pairs)
     }
     hunts = []
     with track("Searching for bias rules", len(pairs)) as advance:
         for pair in pairs:
-            own, amount = conditions[pair.attribute], case.amounts is not None
+            own, amount = conditions[pair.attribute], population.amounts is not None
             if own and (task := search_task(pair.comparison, own, fewest, amount)):
                 hunts.append(_Hunt(pair, own, task, np.ones(len(task.ledger), dtype=bool)))
-                _search(case, hunts[-1])
+                _search(population, hunts[-1])
             advance(1)
-    chance = ChanceScores(case, [redrawn_task(hunt.task, hunt.pair.comparison) for hunt in hunts])
+    chance = ChanceScores(
+        population, [redrawn_task(hunt.task, hunt.pair.comparison) for hunt in hunts]
+    )
     while hunts and (best := max(hunts, key=lambda hunt: hunt.score)).score > 0:
         if (p_value := chance.p_value(best.score)) is None:
             break
         _accept(best, p_value, _reach(best.score, chance.threshold(best.score)))
-        _search(case, best)
+        _search(population, best)
     rules: dict[str, list[BiasRule]] = {name: [] for name in conditions}
     for hunt in hunts:
-        rules[hunt.pair.attribute] += [_rule(case, hunt, found) for found in hunt.confirmed]
+        rules[hunt.pair.attribute] += [_rule(population, hunt, found) for found in hunt.confirmed]
     return {name: sorted(found, key=_surest) for name, found in rules.items()}
 
 
-def _search(case: Case, hunt: _Hunt) -> None:
+def _search(population: Population, hunt: _Hunt) -> None:
     hunt.body, hunt.score = [], 0.0
     if len(hunt.confirmed) >= MOST_RULES or not hunt.open.any():
         return
     rest, task = hunt.pair.comparison, hunt.task
     if not hunt.open.all():
         rest = rest.within(hunt.open)
-        again = search_task(rest, hunt.conditions, task.fewest_rows, case.amounts is not None)
+        again = search_task(rest, hunt.conditions, task.fewest_rows, population.amounts is not None)
         if again is None:
             return
         task = again
-    engine = case.settings.engine
+    engine = population.settings.engine
     if engine == "auto" and len(task.ledger) > _MOST_PROLOG_ROWS:
         engine = "python"
     if not (body := bias_body(task, choose_engine(engine, "the search for bias rules", "python"))):
@@ -169,7 +171,7 @@ def _reach(score: float, threshold: float) -> float:
     return threshold if excess(threshold) >= 0 else float(brentq(excess, Z_95, threshold))
 
 
-def _rule(case: Case, hunt: _Hunt, found: _Confirmed) -> BiasRule:
+def _rule(population: Population, hunt: _Hunt, found: _Confirmed) -> BiasRule:
     pair, cover = hunt.pair, hunt.task.cover(found.body)
     enough = hunt.task.ledger[hunt.open, 3].sum() >= hunt.task.least_weight
     inside, outside = map(pair.comparison.effect_in, (cover, hunt.open if enough else ~cover))
@@ -177,7 +179,7 @@ def _rule(case: Case, hunt: _Hunt, found: _Confirmed) -> BiasRule:
     low, high = inside.low - _EDGE_MARGIN * inside.error, inside.high + _EDGE_MARGIN * inside.error
     low, high = (low - luck, high) if inside.value > outside.value else (low, high + luck)
     groups, body, rounded = (
-        case.groups[pair.attribute],
+        population.groups[pair.attribute],
         hunt.conditions.body(found.body),
         pair.comparison.rounded,
     )
@@ -195,7 +197,7 @@ def _rule(case: Case, hunt: _Hunt, found: _Confirmed) -> BiasRule:
         elsewhere_low=rounded(outside.low),
         elsewhere_high=rounded(outside.high),
         reveals=_revealing(hunt, found.body),
-        unit="share" if case.amounts is None else "amount",
+        unit="share" if population.amounts is None else "amount",
     )
 
 

@@ -2,28 +2,30 @@
 
 from dataclasses import replace
 
+from lfitx._population.population import Population
+from lfitx._stats.shares import LEVEL
 from lfitx._workflows.audit.amounts import amount_gaps, confirmed, group_amounts
-from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.controls import odds_ratios, with_log_gaps
-from lfitx._workflows.audit.shares import LEVEL
 from lfitx._workflows.audit.strata import compare_strata
 from lfitx._workflows.report.amounts import Amount
 from lfitx._workflows.report.report import Protected
 
 
-def with_breakdowns(case: Case, name: str, found: Protected) -> Protected:
+def with_breakdowns(population: Population, name: str, found: Protected) -> Protected:
     """Fill in whichever of them the case calls for."""
-    groups = case.groups[name]
-    found = replace(found, strata=compare_strata(case, groups))
-    if found.gaps and (odds := odds_ratios(case, name)):
+    groups = population.groups[name]
+    found = replace(found, strata=compare_strata(population, groups))
+    if found.gaps and (odds := odds_ratios(population, name)):
         gaps = (replace(x, **vars(odds[x.group])) if x.group in odds else x for x in found.gaps)
         found = replace(found, gaps=tuple(gaps))
-    if case.amounts is None:
+    if population.amounts is None:
         return found
-    quartiles = group_amounts(groups, case.amounts, case.sample, case.settings.hide_below)
-    lines = amount_gaps(groups, quartiles, case.amounts, case.sample)
+    quartiles = group_amounts(
+        groups, population.amounts, population.sample, population.settings.hide_below
+    )
+    lines = amount_gaps(groups, quartiles, population.amounts, population.sample)
     # The share above the threshold is tested too, and stops the same gate.
-    lines = confirmed(with_log_gaps(case, name, lines), LEVEL / 2 / max(case.pairs, 1))
+    lines = confirmed(with_log_gaps(population, name, lines), LEVEL / 2 / max(population.pairs, 1))
     return replace(found, quartiles=quartiles, amounts=tuple(_adjusted(x, found) for x in lines))
 
 

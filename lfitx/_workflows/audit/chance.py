@@ -10,8 +10,8 @@ from lfitx._core.cells import Codes
 from lfitx._core.parallel import run_tasks
 from lfitx._core.progress import track
 from lfitx._engines.bias import PRICES, BiasTask, mirror
-from lfitx._workflows.audit.case import Case
-from lfitx._workflows.audit.shares import LEVEL
+from lfitx._population.population import Population
+from lfitx._stats.shares import LEVEL
 
 _FIRST_BATCH = 24  # Enough to dismiss most scores.
 _BATCH = 180  # The searches of one batch share much of their work.
@@ -24,9 +24,13 @@ class ChanceScores:
     only as they are needed.
     """
 
-    def __init__(self, case: Case, tasks: Sequence[tuple[BiasTask, Codes]]) -> None:
-        self._tasks, self._jobs, self._scores = tasks, case.settings.n_jobs, list[float]()
-        self._seeds = case.random("bias rules").integers(2**63, size=case.settings.redraws).tolist()
+    def __init__(self, population: Population, tasks: Sequence[tuple[BiasTask, Codes]]) -> None:
+        self._tasks, self._jobs, self._scores = tasks, population.settings.n_jobs, list[float]()
+        self._seeds = (
+            population.random("bias rules")
+            .integers(2**63, size=population.settings.redraws)
+            .tolist()
+        )
         bodies = sum(
             math.comb(len(task.vocabulary.meets), length)
             for task, _ in tasks
@@ -34,7 +38,7 @@ class ChanceScores:
         )
         # By Hoeffding's bound, one redraw passes this score with a chance of under 1 in `redraws`.
         bound = math.sqrt(2 * math.log(2 * max(bodies, 1) * (len(self._seeds) + 1)))
-        self._beyond = bound if case.people is None else math.inf
+        self._beyond = bound if population.people is None else math.inf
 
     def p_value(self, score: float) -> float | None:
         """Give a score's p-value, or None as soon as that cannot be within the level."""

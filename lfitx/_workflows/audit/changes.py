@@ -13,11 +13,11 @@ from lfitx._core.attributes import Intervals
 from lfitx._core.errors import InputError, listing
 from lfitx._core.files import read_stored
 from lfitx._core.names import matches
+from lfitx._population.groups import Group
+from lfitx._population.population import Population
+from lfitx._stats.shares import LEVEL, Z_95, Estimate, Interval, Rate, difference, ratio, wilson
 from lfitx._workflows.audit.amounts import mean_gap
-from lfitx._workflows.audit.case import Case
-from lfitx._workflows.audit.shares import LEVEL, Z_95, Estimate, Rate, difference, ratio, wilson
 from lfitx._workflows.report.changes import Change, ChangeVerdict
-from lfitx._workflows.report.groups import Group, Interval
 from lfitx._workflows.report.report import Protected, Report, as_report
 
 # Half the usual level leaves room for the error of intervals that are rebuilt from stored ones.
@@ -69,9 +69,9 @@ def _damaged_parts(report: Report) -> Iterator[str]:
             yield f"rates of {name!r:.200}"
 
 
-def check_comparable(case: Case, earlier: Report) -> None:
+def check_comparable(population: Population, earlier: Report) -> None:
     """Refuse an earlier audit of another outcome or of other groups, and say how they differ."""
-    if faults := [*_outcome_faults(case, earlier), *_group_faults(case, earlier)]:
+    if faults := [*_outcome_faults(population, earlier), *_group_faults(population, earlier)]:
         raise InputError(f"{_REFUSAL}. {' '.join(faults)}")
 
 
@@ -105,10 +105,10 @@ def with_changes(report: Report, earlier: Report) -> Report:
     return replace(report, protected=protected)
 
 
-def _outcome_faults(case: Case, earlier: Report) -> Iterator[str]:
-    if not matches([case.target], [earlier.target])[case.target]:
-        yield f"The outcome was {earlier.target!r}, and is now {case.target!r}."
-    then, now = earlier.favorable, case.favorable
+def _outcome_faults(population: Population, earlier: Report) -> Iterator[str]:
+    if not matches([population.target], [earlier.target])[population.target]:
+        yield f"The outcome was {earlier.target!r}, and is now {population.target!r}."
+    then, now = earlier.favorable, population.favorable
     medians = then.text.endswith("(the median)") and now.median
     if now.op is None:
         same = set(then.values or ()) == set(now.values)
@@ -117,20 +117,20 @@ def _outcome_faults(case: Case, earlier: Report) -> Iterator[str]:
     if not same:
         yield f"The favorable outcome was {then.text}, and is now {now}."
     weighted = earlier.run.settings.get("weight") is not None
-    if weighted != (case.settings.weight is not None):
+    if weighted != (population.settings.weight is not None):
         yield f"Only the {'earlier' if weighted else 'new'} audit weights its rows."
 
 
-def _group_faults(case: Case, earlier: Report) -> Iterator[str]:
-    paired = _paired(case.groups, earlier)
+def _group_faults(population: Population, earlier: Report) -> Iterator[str]:
+    paired = _paired(population.groups, earlier)
     if len(paired) != len(earlier.protected) or any(len(found) != 1 for found in paired.values()):
         yield (
             f"The protected attributes were {listing(earlier.protected)}, "
-            f"and are now {listing(case.groups)}."
+            f"and are now {listing(population.groups)}."
         )
         return
-    for attribute, (name, (then,)) in zip(case.attributes, paired.items(), strict=True):
-        groups, lines = case.groups[name], earlier.protected[then].groups
+    for attribute, (name, (then,)) in zip(population.attributes, paired.items(), strict=True):
+        groups, lines = population.groups[name], earlier.protected[then].groups
         # A group too small to judge may come and go.
         gone = set(_judged(earlier.protected[then])) - set(groups.labels) - {None}
         judged = {groups.labels[code] for code in groups.judged.nonzero()[0]}

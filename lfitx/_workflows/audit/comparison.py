@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from lfitx._core.cells import Codes, Flags, Floats
+from lfitx._stats.samples import by_person
 from lfitx._workflows.audit.contrast import FEWEST_COMPARABLE, LEAST_OVERLAP, divide
-from lfitx._workflows.audit.samples import by_person
 from lfitx._workflows.audit.surprises import MISSED_SHARE, MOST_DOUBT, Surprises
 
 _MOST_LEVERAGE = 0.2

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lfitx._workflows.audit.case import Case
-from lfitx._workflows.audit.regression import least_squares, logistic
+from lfitx._population.groups import Group
+from lfitx._population.population import Population
+from lfitx._stats.regression import least_squares, logistic
 from lfitx._workflows.report.amounts import Amount
-from lfitx._workflows.report.groups import Group
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,13 @@ class OddsRatio:
     odds_reason: str | None = None
 
 
-def odds_ratios(case: Case, name: str) -> dict[Group, OddsRatio]:
+def odds_ratios(population: Population, name: str) -> dict[Group, OddsRatio]:
     """Give each judged group's adjusted odds ratio, if the user named controls."""
-    groups, rows = case.groups[name], case.known
-    if case.controls is None or groups.reference is None:
+    groups, rows = population.groups[name], population.known
+    if population.controls is None or groups.reference is None:
         return {}
-    controls, sample = case.held_equal(name)[rows], case.sample.take(rows)
-    fit = logistic(case.favored[rows], groups.codes[rows], groups.reference, controls, sample)
+    controls, sample = population.held_equal(name)[rows], population.sample.take(rows)
+    fit = logistic(population.favored[rows], groups.codes[rows], groups.reference, controls, sample)
     note = None
     if fit.set_aside:
         note = (
@@ -48,15 +48,19 @@ def odds_ratios(case: Case, name: str) -> dict[Group, OddsRatio]:
     return found
 
 
-def with_log_gaps(case: Case, name: str, lines: Sequence[Amount]) -> tuple[Amount, ...]:
+def with_log_gaps(population: Population, name: str, lines: Sequence[Amount]) -> tuple[Amount, ...]:
     """Add the regression of the logarithm on the controls, if every amount is above zero."""
-    groups, rows = case.groups[name], case.known
-    if case.controls is None or case.amounts is None or groups.reference is None:
+    groups, rows = population.groups[name], population.known
+    if population.controls is None or population.amounts is None or groups.reference is None:
         return tuple(lines)
-    if case.amounts[rows].min() <= 0:
+    if population.amounts[rows].min() <= 0:
         return tuple(lines)
-    logs, codes, sample = np.log(case.amounts[rows]), groups.codes[rows], case.sample.take(rows)
-    fit = least_squares(logs, codes, groups.reference, case.held_equal(name)[rows], sample)
+    logs, codes, sample = (
+        np.log(population.amounts[rows]),
+        groups.codes[rows],
+        population.sample.take(rows),
+    )
+    fit = least_squares(logs, codes, groups.reference, population.held_equal(name)[rows], sample)
 
     def mean(code: int | None) -> float:
         return float(np.average(logs[codes == code], weights=sample.weights[codes == code]))

@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 from statsmodels.stats.multitest import multipletests
 
-from lfitx._workflows.audit.case import Case
+from lfitx._population.population import Population
+from lfitx._stats.shares import LEVEL, Z_95
 from lfitx._workflows.audit.comparison import against_rest
 from lfitx._workflows.audit.scores import Scores
-from lfitx._workflows.audit.shares import LEVEL, Z_95
 from lfitx._workflows.report.groups import Direct, Effect
 
 
-def direct_effects(case: Case, fitted: dict[str, Scores | str]) -> dict[str, Direct]:
+def direct_effects(population: Population, fitted: dict[str, Scores | str]) -> dict[str, Direct]:
     """Give each attribute's verdict, after Holm's correction across those that were tested."""
-    found = {name: _test(case, name, scores) for name, scores in fitted.items()}
+    found = {name: _test(population, name, scores) for name, scores in fitted.items()}
     tested = {name: x.p_value for name, x in found.items() if x.p_value is not None}
     for name, p_value in zip(tested, holm(list(tested.values())), strict=True):
         found[name] = replace(found[name], p_value=p_value)
@@ -38,26 +38,26 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return np.round(corrected, 12).tolist()
 
 
-def _test(case: Case, name: str, scores: Scores | str) -> Direct:
+def _test(population: Population, name: str, scores: Scores | str) -> Direct:
     if isinstance(scores, str):
         return Direct(
             verdict="not enough data", basis="randomization test", p_value=None, reason=scores
         )
     contrast, measures = scores.contrast, scores.surprises.measures
-    redrawn = contrast.redraws(case.settings.redraws, case.random(f"redraws {name}"))
+    redrawn = contrast.redraws(population.settings.redraws, population.random(f"redraws {name}"))
     largest = np.abs(contrast.z).max(axis=2)  # By measure and line.
     ratings = np.column_stack([contrast.rating(z, line) for line, z in enumerate(largest.T)])
     p_values = (1 + (redrawn <= ratings[..., None] + 1e-9).sum(axis=2)) / (1 + len(redrawn))
 
     # Say it as plainly as the data allow: of all rows before a slice, and of the rate or the mean
     # before a tail. These must pass whatever Holm's correction turns out to be.
-    enough = max(p_values.min(), LEVEL / len(case.groups))
+    enough = max(p_values.min(), LEVEL / len(population.groups))
     lines = slice(0, 1) if p_values[:, 0].min() <= max(enough, LEVEL) else slice(None)
     plain = [m for m in {0, measures.main} if p_values[m, lines].min() <= enough]
     measure = min(plain, default=int(ratings[:, lines].min(axis=1).argmin()))
     line = int(ratings[measure, lines].argmin())
 
-    everyone = case.groups[name].labels
+    everyone = population.groups[name].labels
     labels, z = [everyone[code] for code in scores.groups], contrast.z[measure, line]
     (testable,) = contrast.testable[0].nonzero()
     return Direct(

@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lfitx._core.cells import Floats
+from lfitx._population.columns import Columns
+from lfitx._population.decider import Decider
+from lfitx._population.population import Population
+from lfitx._stats.shares import Z_95
 from lfitx._workflows.audit.bias_rules import PairedGroup, bias_rules
-from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.comparison import GroupComparison, against_reference
-from lfitx._workflows.audit.decider import Decider
 from lfitx._workflows.audit.direct import direct_effects
 from lfitx._workflows.audit.flips import flip_comparison, flip_tests, settle
 from lfitx._workflows.audit.groundwork import Groundwork
-from lfitx._workflows.audit.proxies import Columns, pair_strengths
+from lfitx._workflows.audit.proxies import pair_strengths
 from lfitx._workflows.audit.scores import Scores, fit_scores
-from lfitx._workflows.audit.shares import Z_95
 from lfitx._workflows.findings.proxies import PROXY_STRENGTH
 from lfitx._workflows.report.effects import BiasRule, Gap, Part
 from lfitx._workflows.report.groups import Direct, Flips
@@ -32,41 +33,43 @@ class Effects:
 
 
 def find_effects(
-    case: Case, decider: Decider | None, columns: Columns, begun: dict[str, Groundwork]
+    population: Population, decider: Decider | None, columns: Columns, begun: dict[str, Groundwork]
 ) -> dict[str, Effects]:
     """Fit each attribute's models once, and draw every finding from them.
 
     ``begun`` is emptied, which frees each attribute's groundwork when it has been used.
     """
-    flipped = flip_tests(case, decider) if decider else {}
-    fitted = {name: fit_scores(case, name, begun.pop(name, None)) for name in case.groups}
+    flipped = flip_tests(population, decider) if decider else {}
+    fitted = {
+        name: fit_scores(population, name, begun.pop(name, None)) for name in population.groups
+    }
     effects, pairs = {}, []
-    for name, direct in direct_effects(case, fitted).items():
+    for name, direct in direct_effects(population, fitted).items():
         scores = found if isinstance(found := fitted[name], Scores) else None
-        groups, flips, answers, gaps = case.groups[name], None, {}, []
+        groups, flips, answers, gaps = population.groups[name], None, {}, []
         if flipped:
             direct, flips = settle(direct, flipped[name].flips), flipped[name].flips
             # A model that never flips may still read the group from a copy, as the scores show.
             if flips.repeatable and (flips.changed_outcomes or direct.basis == "flip test"):
                 answers = flipped[name].answers
         for code in groups.compared if groups.reference is not None else ():
-            proxies = pair_strengths(case, columns, groups, code)
-            if comparison := _comparison(case, name, code, scores, answers):
+            proxies = pair_strengths(population, columns, groups, code)
+            if comparison := _comparison(population, name, code, scores, answers):
                 pairs.append(PairedGroup(name, code, comparison, proxies))
-            gaps.append(_gap(case, name, code, comparison, scores, proxies))
+            gaps.append(_gap(population, name, code, comparison, scores, proxies))
         effects[name] = Effects(scores, direct, flips, tuple(gaps))
-    for name, rules in bias_rules(case, pairs).items():
+    for name, rules in bias_rules(population, pairs).items():
         effects[name] = replace(effects[name], where=tuple(rules))
     return effects
 
 
 def _comparison(
-    case: Case, name: str, code: int, scores: Scores | None, answers: dict[int, Floats]
+    population: Population, name: str, code: int, scores: Scores | None, answers: dict[int, Floats]
 ) -> GroupComparison | None:
     """Set a group against the reference: by a model's answers, or else by the scores."""
-    reference = case.groups[name].reference
+    reference = population.groups[name].reference
     if code in answers and reference in answers:
-        return flip_comparison(case, name, code, (answers[code], answers[reference]))
+        return flip_comparison(population, name, code, (answers[code], answers[reference]))
     if scores is None or code not in scores.parts:
         return None
     places = scores.groups.tolist()
@@ -77,19 +80,19 @@ def _comparison(
 
 
 def _gap(
-    case: Case,
+    population: Population,
     name: str,
     code: int,
     comparison: GroupComparison | None,
     scores: Scores | None,
     proxies: dict[str, float],
 ) -> Gap:
-    groups = case.groups[name]
+    groups = population.groups[name]
     assert groups.reference is not None
-    outcomes = case.favored if case.amounts is None else case.amounts
+    outcomes = population.favored if population.amounts is None else population.amounts
     ours, theirs = (
-        float(np.average(outcomes[rows], weights=case.weights[rows]))
-        for rows in (case.known & (groups.codes == x) for x in (code, groups.reference))
+        float(np.average(outcomes[rows], weights=population.weights[rows]))
+        for rows in (population.known & (groups.codes == x) for x in (code, groups.reference))
     )
     direct = low = high = None
     parts = []
@@ -97,7 +100,7 @@ def _gap(
         direct, _, low, high = map(comparison.rounded, comparison.effect())
         # Where the columns give the group away, its effect could be put down to any of them.
         found = scores.parts.get(code, {}) if scores else {}
-        for column in sorted(found.keys() & set(case.frame.columns)):
+        for column in sorted(found.keys() & set(population.frame.columns)):
             value, error = found[column]
             ends = [comparison.rounded(value + sign * Z_95 * error) for sign in (0, -1, 1)]
             proxy = proxies.get(column, 0) >= PROXY_STRENGTH
@@ -113,5 +116,5 @@ def _gap(
         high=high,
         combined=ours - theirs - (direct or 0) - sum(part.effect for part in parts),
         parts=tuple(sorted(parts, key=lambda part: -abs(part.effect))),
-        unit="share" if case.amounts is None else "amount",
+        unit="share" if population.amounts is None else "amount",
     )

@@ -7,11 +7,11 @@ import numpy as np
 
 from lfitx._core.cells import Codes, Flags, Floats
 from lfitx._core.condition import number_text, value_text
-from lfitx._workflows.audit.case import Case
-from lfitx._workflows.audit.groups import Groups
-from lfitx._workflows.audit.pooling import fourfolds
-from lfitx._workflows.audit.rates import shares
-from lfitx._workflows.audit.shares import Rate, difference, exact_p_value
+from lfitx._population.groups import Groups
+from lfitx._population.judging import shares
+from lfitx._population.population import Population
+from lfitx._stats.pooling import fourfolds
+from lfitx._stats.shares import Rate, difference, exact_p_value
 from lfitx._workflows.report.groups import BandRate, ErrorGap, ErrorRate, GroupErrors
 
 _TESTED = ("false_negative_rate", "false_positive_rate", "precision")
@@ -21,15 +21,15 @@ _PEOPLE_PER_BAND = 20
 Errors = tuple[tuple[GroupErrors, ...], tuple[ErrorGap, ...]]
 
 
-def compare_errors(case: Case, comparisons: Sequence[Groups]) -> list[Errors]:
+def compare_errors(population: Population, comparisons: Sequence[Groups]) -> list[Errors]:
     """Give each comparison's lines and its widest gaps, whose p-values share one level.
 
     Half of the level goes to the protected attributes alone, if intersections are tested too.
     """
-    assert case.truth is not None
-    deserved, known = case.truth
-    known = known & case.known
-    found = [_errors(case, groups, deserved, known) for groups in comparisons]
+    assert population.truth is not None
+    deserved, known = population.truth
+    known = known & population.known
+    found = [_errors(population, groups, deserved, known) for groups in comparisons]
     crossed = [len(groups.names) > 1 for groups in comparisons]
     tests = np.bincount(crossed, [len(gaps) for _, gaps in found])
     factors = (tests * np.count_nonzero(tests))[np.array(crossed, dtype=int)].tolist()
@@ -39,19 +39,19 @@ def compare_errors(case: Case, comparisons: Sequence[Groups]) -> list[Errors]:
     ]
 
 
-def _errors(case: Case, groups: Groups, deserved: Flags, known: Flags) -> Errors:
-    wrong = case.favored != deserved
+def _errors(population: Population, groups: Groups, deserved: Flags, known: Flags) -> Errors:
+    wrong = population.favored != deserved
     measures = {
         "error_rate": (wrong, known),
         "false_negative_rate": (wrong, known & deserved),
         "false_positive_rate": (wrong, known & ~deserved),
-        "precision": (deserved, known & case.favored),
+        "precision": (deserved, known & population.favored),
     }
-    rates = {name: shares(groups, *rows, case.sample) for name, rows in measures.items()}
+    rates = {name: shares(groups, *rows, population.sample) for name, rows in measures.items()}
     counts = {name: groups.count(among).tolist() for name, (_, among) in measures.items()}
     bands = [
-        (text, shares(groups, deserved, rows, case.sample), groups.count(rows).tolist())
-        for text, rows in _shown_bands(case, known)
+        (text, shares(groups, deserved, rows, population.sample), groups.count(rows).tolist())
+        for text, rows in _shown_bands(population, known)
     ]
     lines = (
         GroupErrors(
@@ -65,7 +65,7 @@ def _errors(case: Case, groups: Groups, deserved: Flags, known: Flags) -> Errors
         for code, label in enumerate(groups.labels)
     )
     gaps = [gap for name in _TESTED for gap in _widest(groups, name, rates[name])]
-    return tuple(lines), (*gaps, *_calibration(case, groups, deserved, known))
+    return tuple(lines), (*gaps, *_calibration(population, groups, deserved, known))
 
 
 def _line(rate: Rate | None, rows: int) -> ErrorRate:
@@ -97,18 +97,24 @@ def _widest(groups: Groups, measure: str, rates: list[Rate | None]) -> Iterator[
     )
 
 
-def _calibration(case: Case, groups: Groups, deserved: Flags, known: Flags) -> list[ErrorGap]:
+def _calibration(
+    population: Population, groups: Groups, deserved: Flags, known: Flags
+) -> list[ErrorGap]:
     """Find the group whose truth differs most clearly from the reference's, at equal scores."""
-    bands, found = case.table[case.target].codes, []
-    if case.amounts is not None and case.table[case.target].is_score:
+    bands, found = population.table[population.target].codes, []
+    if population.amounts is not None and population.table[population.target].is_score:
         # Within a wide band one group's scores are still higher, which would pass for a fault.
-        people = known.sum() if case.people is None else len(np.unique(case.people[known]))
-        bands = _bands(case.amounts, known, max(int(people) // _PEOPLE_PER_BAND, _SHOWN_BANDS))
+        people = (
+            known.sum() if population.people is None else len(np.unique(population.people[known]))
+        )
+        bands = _bands(
+            population.amounts, known, max(int(people) // _PEOPLE_PER_BAND, _SHOWN_BANDS)
+        )
     for code in groups.compared:
         assert groups.reference is not None
         rows = known & np.isin(groups.codes, [code, groups.reference])
         member = groups.codes[rows] == code
-        tables = fourfolds(member, deserved[rows], bands[rows], case.sample.take(rows))
+        tables = fourfolds(member, deserved[rows], bands[rows], population.sample.take(rows))
         if (gap := tables.gap()) and (p_value := tables.p_value()) is not None:
             line = ErrorGap(
                 measure="calibration",
@@ -123,9 +129,9 @@ def _calibration(case: Case, groups: Groups, deserved: Flags, known: Flags) -> l
     return sorted(found, key=lambda line: line.p_value)[:1]
 
 
-def _shown_bands(case: Case, known: Flags) -> Iterator[tuple[str, Flags]]:
+def _shown_bands(population: Population, known: Flags) -> Iterator[tuple[str, Flags]]:
     """Give the rows of each decision or, for a score, of each tenth of the scores."""
-    column = case.table[case.target]
+    column = population.table[population.target]
     if not column.is_score:
         for code in np.unique(column.codes[known]):
             yield value_text(column.values[code]), known & (column.codes == code)

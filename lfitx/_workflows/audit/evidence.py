@@ -13,7 +13,7 @@ from lfitx._core.condition import Condition
 from lfitx._core.matcher import Matcher
 from lfitx._core.model import Model, describe, encode_rows
 from lfitx._core.rule import Rule
-from lfitx._workflows.audit.case import Case
+from lfitx._population.population import Population
 from lfitx._workflows.report.rules import ListedRule, WitnessedRule, WitnessRow
 
 MOST_EVIDENCE = 6
@@ -25,13 +25,13 @@ class Evidence:
     ``listed`` leaves out the rules that rest on fewer rows than ``hide_below``.
     """
 
-    def __init__(self, case: Case, program: Model) -> None:
-        self._case, self._program = case, program
-        self._head = head = program.schema.target(case.target)
+    def __init__(self, population: Population, program: Model) -> None:
+        self._case, self._program = population, program
+        self._head = head = program.schema.target(population.target)
         self._code_of = head.head_codes()
-        self._good = case.favorable.codes(head)
-        self._outcomes = head.codes_in(case.table)
-        self._matcher = Matcher(program.schema, encode_rows(program, case.frame))
+        self._good = population.favorable.codes(head)
+        self._outcomes = head.codes_in(population.table)
+        self._matcher = Matcher(program.schema, encode_rows(program, population.frame))
         self._own = [rule for rule in program.rules if rule.head.attribute == head.name]
 
         states = self._matcher.states
@@ -43,10 +43,10 @@ class Evidence:
         )
         self.unmatched = (np.bincount(matches, minlength=len(states)) == 0)[states.of_row]
         own = np.arange(len(covers)), [self._code_of[rule.head] for rule in self._own]
-        self._support = self._by(self._outcomes, head.size, np.ones(len(case.frame)))[own]
-        self._weight = self._by(self._outcomes, head.size, case.weights)[own].round(6)
+        self._support = self._by(self._outcomes, head.size, np.ones(len(population.frame)))[own]
+        self._weight = self._by(self._outcomes, head.size, population.weights)[own].round(6)
         heaviest = np.argsort(-self._weight, kind="stable")
-        self.listed = heaviest[self._support[heaviest] >= case.settings.hide_below].tolist()
+        self.listed = heaviest[self._support[heaviest] >= population.settings.hide_below].tolist()
         self.hidden = len(covers) - len(self.listed)
 
     def rules(self) -> list[ListedRule]:
@@ -107,25 +107,25 @@ class Evidence:
         return flags[self._matcher.states.of_row]
 
     def _witness(self, rule: Rule, needed: list[Condition], name: str) -> dict[str, Any] | None:
-        case, code = self._case, self._code_of[rule.head]
+        population, code = self._case, self._code_of[rule.head]
         rest = replace(rule, body=tuple(c for c in rule.body if c not in needed))
         peers = self._rows(rest) & ~self._rows(rule)
         others = peers & (self._outcomes != code)
-        if not others.any() or others.sum() < case.settings.hide_below:
+        if not others.any() or others.sum() < population.settings.hide_below:
             return None
         counts = {"peer_rows": int(peers.sum()), "witness_rows": int(others.sum())}
-        if case.settings.hide_below:  # A witness is one person.
+        if population.settings.hide_below:  # A witness is one person.
             return {**counts, "witness": None}
-        opposite = others & case.known & (case.favored != self._good[code])
+        opposite = others & population.known & (population.favored != self._good[code])
         row = int((opposite if opposite.any() else others).argmax())
         columns = (
             c for test in rest.body for c in self._program.schema.attribute(test.attribute).columns
         )
-        groups = case.groups[name]
+        groups = population.groups[name]
         witness = WitnessRow(
-            row=int(case.frame.index[row]) + 1,
+            row=int(population.frame.index[row]) + 1,
             group=groups.labels[groups.codes[row]],
             outcome=self._head.labels[self._outcomes[row]],
-            values={column: cells.plain(case.frame[column].iloc[row]) for column in columns},
+            values={column: cells.plain(population.frame[column].iloc[row]) for column in columns},
         )
         return {**counts, "witness": witness}

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from lfitx._core import cells
 from lfitx._core.cells import Floats
 from lfitx._core.progress import track
-from lfitx._workflows.audit.case import Case
+from lfitx._population.decider import Decider
+from lfitx._population.population import Population
 from lfitx._workflows.audit.comparison import GroupComparison
-from lfitx._workflows.audit.decider import Decider
 from lfitx._workflows.audit.groundwork import MOST_GROUPS
 from lfitx._workflows.audit.scores import GIVEN_AWAY
 from lfitx._workflows.report.groups import Direct, Flips, GroupFlips
@@ -25,11 +25,13 @@ class Flipped:
     answers: dict[int, Floats]
 
 
-def flip_tests(case: Case, decider: Decider) -> dict[str, Flipped]:
+def flip_tests(population: Population, decider: Decider) -> dict[str, Flipped]:
     """Give each attribute's flips."""
     # The whole table is asked about, as a row's decision may depend on the other rows.
-    repeatable = not _differs(_ask(case, decider, decider.rows), case.frame[case.target]).any()
-    return {name: _flips(case, decider, name, repeatable) for name in case.groups}
+    repeatable = not _differs(
+        _ask(population, decider, decider.rows), population.frame[population.target]
+    ).any()
+    return {name: _flips(population, decider, name, repeatable) for name in population.groups}
 
 
 def settle(direct: Direct, flips: Flips) -> Direct:
@@ -52,19 +54,23 @@ def settle(direct: Direct, flips: Flips) -> Direct:
 
 
 def flip_comparison(
-    case: Case, name: str, group: int, answers: tuple[Floats, Floats]
+    population: Population, name: str, group: int, answers: tuple[Floats, Floats]
 ) -> GroupComparison:
     """Compare a group with the reference by their rows' two answers: as one and as the other."""
-    groups, order, change = case.groups[name], case.random_order(name), answers[0] - answers[1]
+    groups, order, change = (
+        population.groups[name],
+        population.random_order(name),
+        answers[0] - answers[1],
+    )
     paired = (groups.codes == group) | (groups.codes == groups.reference)
     rows = order[paired[order] & ~np.isnan(change[order])]
     ones = np.ones(len(rows))
-    scale = 1.0 if case.amounts is None else float(np.abs(change[rows]).max(initial=0)) or 1.0
+    scale = 1.0 if population.amounts is None else float(np.abs(change[rows]).max(initial=0)) or 1.0
     return GroupComparison(
         rows=rows,
         members=groups.codes[rows] == group,
-        weights=case.weights[rows],
-        people=case.people_of(rows),
+        weights=population.weights[rows],
+        people=population.people_of(rows),
         group=ones,
         variance=ones,
         outcome=(change[rows] / scale).round(6),  # Sums may round differently on each call.
@@ -75,8 +81,8 @@ def flip_comparison(
     )
 
 
-def _flips(case: Case, decider: Decider, name: str, repeatable: bool) -> Flipped:
-    groups, decided = case.groups[name], case.frame[case.target]
+def _flips(population: Population, decider: Decider, name: str, repeatable: bool) -> Flipped:
+    groups, decided = population.groups[name], population.frame[population.target]
     place = list(cells.as_frame(decider.rows).columns).index(name)
     sizes = groups.count()
     largest = sorted(range(len(groups)), key=lambda code: (code != groups.reference, -sizes[code]))
@@ -87,27 +93,27 @@ def _flips(case: Case, decider: Decider, name: str, repeatable: bool) -> Flipped
         for code in tried:
             (members,) = (groups.codes == code).nonzero()
             # A real cell keeps the column's type. In a bin of numbers it is the median.
-            ranked = members[np.argsort(cells.categories(case.frame[name].iloc[members])[0])]
+            ranked = members[np.argsort(cells.categories(population.frame[name].iloc[members])[0])]
             sources = np.arange(len(decider.rows))
-            sources[case.frame.index[groups.codes != code]] = case.frame.index[
+            sources[population.frame.index[groups.codes != code]] = population.frame.index[
                 ranked[len(ranked) // 2]
             ]
             rows = decider.rows.copy()
             rows.isetitem(place, decider.rows.iloc[sources, place].array)
-            answer = _ask(case, decider, rows)
-            favored = case.favorable.read(answer)[0]
+            answer = _ask(population, decider, rows)
+            favored = population.favorable.read(answer)[0]
             answers[code] = (
-                favored.astype(np.float64) if case.amounts is None else cells.numbers(answer)
+                favored.astype(np.float64) if population.amounts is None else cells.numbers(answer)
             )
-            gained |= favored & ~case.favored
-            lost |= ~favored & case.favored
+            gained |= favored & ~population.favored
+            lost |= ~favored & population.favored
             changed |= _differs(answer, decided)
-            rates[code] = float(np.average(favored, weights=case.weights))
+            rates[code] = float(np.average(favored, weights=population.weights))
             advance(1)
     counts = zip(groups.labels, groups.count(gained), groups.count(lost), strict=True)
     flips = Flips(
         changed_rows=int((gained | lost).sum()),
-        changed_share=float(np.average(gained | lost, weights=case.weights)),
+        changed_share=float(np.average(gained | lost, weights=population.weights)),
         changed_outcomes=int(changed.sum()),
         groups=tuple(
             GroupFlips(group=group, gained=int(up), lost=int(down), rate_if_all=rates.get(code))
@@ -118,8 +124,8 @@ def _flips(case: Case, decider: Decider, name: str, repeatable: bool) -> Flipped
     return Flipped(flips, answers)
 
 
-def _ask(case: Case, decider: Decider, rows: pd.DataFrame) -> pd.Series:
-    return decider.ask(rows).iloc[case.frame.index]
+def _ask(population: Population, decider: Decider, rows: pd.DataFrame) -> pd.Series:
+    return decider.ask(rows).iloc[population.frame.index]
 
 
 def _differs(first: pd.Series, second: pd.Series) -> NDArray[np.bool_]:

@@ -7,9 +7,9 @@ from scipy.optimize import brentq
 
 from lfitx._core.cells import Codes, Floats
 from lfitx._engines.bias import BiasTask
+from lfitx._stats.samples import by_person, firsts, thinned
 from lfitx._workflows.audit.comparison import GroupComparison
 from lfitx._workflows.audit.contrast import FEWEST_COMPARABLE
-from lfitx._workflows.audit.samples import by_person, firsts, thinned
 from lfitx._workflows.audit.vocabulary import Conditions
 
 LEAST_SHARE = 0.005

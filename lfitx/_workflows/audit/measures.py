@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lfitx._core.cells import Floats
-from lfitx._workflows.audit.case import Case
+from lfitx._population.population import Population
 from lfitx._workflows.report.groups import Measure
 
 _TAILS: dict[Measure, float] = {
@@ -44,12 +44,12 @@ class Measures:
         return int(self.amount)
 
 
-def measure(case: Case, rows: NDArray[np.intp]) -> Measures:
+def measure(population: Population, rows: NDArray[np.intp]) -> Measures:
     """Measure the outcomes of some rows, which must all have one."""
-    values: dict[Measure, Floats] = {"rate": case.favored[rows].astype(np.float64)}
+    values: dict[Measure, Floats] = {"rate": population.favored[rows].astype(np.float64)}
     scales: dict[Measure, float] = {}
-    if case.amounts is not None:
-        amounts = values["mean"] = case.amounts[rows]
+    if population.amounts is not None:
+        amounts = values["mean"] = population.amounts[rows]
         if amounts.min() > 0:
             values["logarithm"] = np.log(amounts)
         for name in list(values)[1:]:
@@ -60,7 +60,7 @@ def measure(case: Case, rows: NDArray[np.intp]) -> Measures:
             above = (amounts > cut if level < 0.5 else amounts >= cut).astype(np.float64)
             if np.ptp(above):
                 values[name] = above
-    better = -1.0 if case.favorable.lower_is_better else 1.0
+    better = -1.0 if population.favorable.lower_is_better else 1.0
     return Measures(
         names=tuple(values),
         values=np.column_stack([x / scales.get(name, 1.0) for name, x in values.items()]),

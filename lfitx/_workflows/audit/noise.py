@@ -12,11 +12,11 @@ from lfitx import stats
 from lfitx._core.cells import Codes, Floats
 from lfitx._core.parallel import run_tasks
 from lfitx._core.schema import Schema
+from lfitx._population.population import Population
 from lfitx._program import Program
-from lfitx._workflows.audit.case import Case
+from lfitx._stats.shares import LEVEL
 from lfitx._workflows.audit.relearn import Coded, frequencies
 from lfitx._workflows.audit.scores import Scores
-from lfitx._workflows.audit.shares import LEVEL
 from lfitx._workflows.audit.statistics import FORMS, both_forms
 
 NOISE_ROWS = 5_000
@@ -27,11 +27,13 @@ SWEEP_ROWS = 30_000
 SWEEP_STEPS = 15
 
 
-def coded(case: Case, schema: Schema, rows: NDArray[np.intp] | slice = slice(None)) -> Coded:
+def coded(
+    population: Population, schema: Schema, rows: NDArray[np.intp] | slice = slice(None)
+) -> Coded:
     """Encode the audited rows, or some of them."""
-    first = case.settings.credit == "first"
-    codes = schema.encode(case.frame.iloc[rows])
-    return Coded(schema.features, codes, case.table.weights.units[rows], first)
+    first = population.settings.credit == "first"
+    codes = schema.encode(population.frame.iloc[rows])
+    return Coded(schema.features, codes, population.table.weights.units[rows], first)
 
 
 def redraw(chances: Floats, rng: np.random.Generator) -> Codes:
@@ -40,13 +42,18 @@ def redraw(chances: Floats, rng: np.random.Generator) -> Codes:
     return passed.sum(axis=1, dtype=np.int32)
 
 
-def chance_share(case: Case, schema: Schema, name: str, scores: Scores) -> dict[str, Any]:
+def chance_share(
+    population: Population, schema: Schema, name: str, scores: Scores
+) -> dict[str, Any]:
     """Give an attribute's weighted NP, and its range when the attribute is redrawn.
 
     A redrawn attribute has no effect, so that range is what an innocent one takes.
     """
-    rows, rng = scores.rows[:CHANCE_ROWS], case.random(f"relearning {name}")
-    table, outcomes = coded(case, schema, rows), schema.targets[0].encode(case.frame.iloc[rows])
+    rows, rng = scores.rows[:CHANCE_ROWS], population.random(f"relearning {name}")
+    table, outcomes = (
+        coded(population, schema, rows),
+        schema.targets[0].encode(population.frame.iloc[rows]),
+    )
     column, fit = schema.features.index(schema.attribute(name)), scores.surprises
     draws = [redraw(fit.chances[:CHANCE_ROWS], rng) for _ in range(REDRAWS)]
     tasks = [
@@ -54,7 +61,7 @@ def chance_share(case: Case, schema: Schema, name: str, scores: Scores) -> dict[
         for classes in (fit.classes[:CHANCE_ROWS], *draws)
     ]
     label = f"Relearning with {name} redrawn"
-    found = np.array(run_tasks(label, tasks, case.settings.n_jobs, if_long=True))
+    found = np.array(run_tasks(label, tasks, population.settings.n_jobs, if_long=True))
     real, *redrawn = (found[:, column, 1] / np.maximum(found[:, :, 1].sum(axis=1), 1)).tolist()
     return {
         "rows": len(rows),
@@ -64,36 +71,36 @@ def chance_share(case: Case, schema: Schema, name: str, scores: Scores) -> dict[
     }
 
 
-def compare_with_baseline(case: Case, program: Program) -> dict[str, Any]:
+def compare_with_baseline(population: Population, program: Program) -> dict[str, Any]:
     """Give AIP, its noise band and the sweep."""
     (head,) = program.schema.targets
-    fair = replace(head, name=str(case.settings.baseline))
-    table = replace(case.table, targets=(fair.name,))
-    other = case.settings.learner().learn(table, Schema(program.schema.features, (fair,)))
-    outcomes = np.array([head.codes_in(case.table), fair.codes_in(case.table)])
-    rows = coded(case, program.schema)
+    fair = replace(head, name=str(population.settings.baseline))
+    table = replace(population.table, targets=(fair.name,))
+    other = population.settings.learner().learn(table, Schema(program.schema.features, (fair,)))
+    outcomes = np.array([head.codes_in(population.table), fair.codes_in(population.table)])
+    rows = coded(population, program.schema)
     usage = stats.frequency(other)["weighted"].sort_index()
     order = usage.sort_values(ascending=False, kind="stable").index.tolist()
     return {
         **both_forms("aip", stats.absolute_increment(program, other)),
         **both_forms("baseline_freq", stats.frequency(other)),
-        "aip_noise": _band(case, rows, outcomes),
-        "sweep": _sweep(case, rows, outcomes, order),
+        "aip_noise": _band(population, rows, outcomes),
+        "sweep": _sweep(population, rows, outcomes, order),
     }
 
 
-def _band(case: Case, table: Coded, outcomes: Any) -> dict[str, Any]:
+def _band(population: Population, table: Coded, outcomes: Any) -> dict[str, Any]:
     """Swap the two outcomes in a random half of the rows, which leaves only noise between them.
 
     The band is wide enough to hold every attribute's AIP at once in 95% of such tables.
     """
-    rows, rng = case.shuffled("swaps")[:NOISE_ROWS], case.random("swaps")
+    rows, rng = population.shuffled("swaps")[:NOISE_ROWS], population.random("swaps")
     table = table.take(rows)
     sides = rng.integers(2, size=(SWAPS, len(rows)))
     tasks = [
         (frequencies, (table, outcomes[side ^ flip, rows])) for side in sides for flip in (0, 1)
     ]
-    found = np.array(run_tasks("Measuring AIP's noise", tasks, case.settings.n_jobs))
+    found = np.array(run_tasks("Measuring AIP's noise", tasks, population.settings.n_jobs))
     # AIP is 1 less a ratio, whose logarithm has symmetric noise. One mean rule keeps that finite.
     totals = found.sum(axis=(0, 1)) + 1
     logs = np.log(found + totals / totals[0])
@@ -107,18 +114,18 @@ def _band(case: Case, table: Coded, outcomes: Any) -> dict[str, Any]:
     return band
 
 
-def _sweep(case: Case, table: Coded, outcomes: Any, order: list[str]) -> dict[str, Any]:
+def _sweep(population: Population, table: Coded, outcomes: Any, order: list[str]) -> dict[str, Any]:
     """Start from the protected attributes, and add the others in the given order."""
-    rows = case.shuffled("sweep")[:SWEEP_ROWS]
+    rows = population.shuffled("sweep")[:SWEEP_ROWS]
     table = table.take(rows)
     position = {feature.name: index for index, feature in enumerate(table.features)}
-    added = [name for name in order if name not in case.groups][:SWEEP_STEPS]
+    added = [name for name in order if name not in population.groups][:SWEEP_STEPS]
     steps = [
-        table.select([position[name] for name in (*case.groups, *added[:count])])
+        table.select([position[name] for name in (*population.groups, *added[:count])])
         for count in range(len(added) + 1)
     ]
     tasks = [(frequencies, (step, codes[rows])) for step in steps for codes in outcomes]
-    found = run_tasks("Adding one input at a time", tasks, case.settings.n_jobs)
+    found = run_tasks("Adding one input at a time", tasks, population.settings.n_jobs)
     pairs = zip([None, *added], steps, found[::2], found[1::2], strict=True)
     return {
         "rows": len(rows),

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from lfitx._core.cells import Floats
-from lfitx._workflows.audit.design import FINE, Design
-from lfitx._workflows.audit.least_squares import LeastSquares
-from lfitx._workflows.audit.samples import by_person
+from lfitx._stats.design import FINE, Design
+from lfitx._stats.least_squares import LeastSquares
+from lfitx._stats.samples import by_person
 from lfitx._workflows.audit.surprises import Surprises
 
 Parts = dict[str, tuple[float, float]]

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from lfitx._population.binning import fit_features, fit_head
+from lfitx._population.population import Population
 from lfitx._program import Program
-from lfitx._workflows.audit.binning import fit_features, fit_head
-from lfitx._workflows.audit.case import Case
 from lfitx._workflows.audit.evidence import Evidence
 from lfitx._workflows.audit.reliability import given_reliability, learned_reliability
 from lfitx._workflows.audit.summary import summarize
@@ -24,15 +24,15 @@ class Programs:
     summary: Summary | None
 
 
-def learn_programs(case: Case, given: Program | None) -> Programs:
+def learn_programs(population: Population, given: Program | None) -> Programs:
     """Learn the summary and, unless it is given, the full program."""
     if (full := given) is None:
-        head = fit_head(case.table, case.settings, case.favorable)
-        schema = fit_features(case.table, case.settings, case.attributes, head)
-        full = case.settings.learner().learn(case.table, schema)
-    evidence = Evidence(case, full)
+        head = fit_head(population.table, population.settings, population.favorable)
+        schema = fit_features(population.table, population.settings, population.attributes, head)
+        full = population.settings.learner().learn(population.table, schema)
+    evidence = Evidence(population, full)
     if given is None:
-        trust = learned_reliability(case, full.schema)
+        trust = learned_reliability(population, full.schema)
     else:
-        trust = given_reliability(case, evidence.unmatched)
-    return Programs(full, given is not None, evidence, trust, *summarize(case))
+        trust = given_reliability(population, evidence.unmatched)
+    return Programs(full, given is not None, evidence, trust, *summarize(population))

@@ -13,19 +13,19 @@ import pandas as pd
 
 from lfitx._core import cells
 from lfitx._discretize.options import rest_of
+from lfitx._population.population import Population
+from lfitx._population.settings import Settings
 from lfitx._version import __version__
-from lfitx._workflows.audit.case import Case
-from lfitx._workflows.audit.settings import Settings
 from lfitx._workflows.report.report import Provenance
 
 _LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy")
 
 
-def provenance(frame: pd.DataFrame, settings: Settings, case: Case) -> Provenance:
+def provenance(frame: pd.DataFrame, settings: Settings, population: Population) -> Provenance:
     """Give the hash of the table as it came, the settings that shape a result, and versions."""
     given = {field.name: getattr(settings, field.name) for field in fields(settings)}
     if np.ndim(settings.weight):
-        digest = hashlib.sha256(case.table.weights.units.astype("<i8").tobytes()).hexdigest()
+        digest = hashlib.sha256(population.table.weights.units.astype("<i8").tobytes()).hexdigest()
         given["weight"] = f"one for each row, SHA-256 {digest}"
     unused = [name for name in settings.ignore if name in frame.columns]
     return Provenance(

@@ -7,11 +7,11 @@ from lfitx._core.matcher import Matcher
 from lfitx._core.model import ballot
 from lfitx._core.schema import Schema
 from lfitx._core.states import find_states
-from lfitx._workflows.audit.binning import fit_features
-from lfitx._workflows.audit.case import Case
-from lfitx._workflows.audit.crossfit import MOST_TRAINING_ROWS
-from lfitx._workflows.audit.groups import Groups
-from lfitx._workflows.audit.rates import shares
+from lfitx._population.binning import fit_features
+from lfitx._population.groups import Groups
+from lfitx._population.judging import shares
+from lfitx._population.population import Population
+from lfitx._stats.crossfit import MOST_TRAINING_ROWS
 from lfitx._workflows.report.rules import GroupReliability, Reliability
 
 HELD_OUT = 0.25
@@ -21,41 +21,45 @@ Measures = dict[str, tuple[Flags, Flags]]
 """For each figure, the rows that count for it and the rows that it is measured on."""
 
 
-def learned_reliability(case: Case, schema: Schema) -> Reliability:
+def learned_reliability(population: Population, schema: Schema) -> Reliability:
     """Measure a learned program. A second one, bins and all, is learned without a quarter."""
     (head,) = schema.targets
-    outcomes, states = head.codes_in(case.table), find_states(schema.encode(case.table))
+    outcomes, states = head.codes_in(population.table), find_states(schema.encode(population.table))
     pairs = np.unique(states.of_row * head.size + outcomes)
     conflicting = (np.bincount(pairs // head.size) > 1)[states.of_row]
     measures = {"conflicting": (conflicting, np.ones(len(outcomes), dtype=bool))}
-    held, order = np.zeros(len(outcomes), dtype=bool), case.shuffled("held out")
-    people = case.people_of(order)
+    held, order = np.zeros(len(outcomes), dtype=bool), population.shuffled("held out")
+    people = population.people_of(order)
     turns = np.arange(len(order)) if people is None else people
     held[order] = turns < int(HELD_OUT * (turns.max() + 1))
 
-    training = case.table.take(np.sort(order[~held[order]][:MOST_TRAINING_ROWS]))
-    unseen = fit_features(training, case.settings, case.attributes, head)
-    program = case.settings.learner().learn(training, unseen)
-    matcher, vote = Matcher(unseen, unseen.encode(case.table)[held]), ballot(program)
+    training = population.table.take(np.sort(order[~held[order]][:MOST_TRAINING_ROWS]))
+    unseen = fit_features(training, population.settings, population.attributes, head)
+    program = population.settings.learner().learn(training, unseen)
+    matcher, vote = Matcher(unseen, unseen.encode(population.table)[held]), ballot(program)
     votes, (right, unmatched) = vote.tally(matcher), np.zeros((2, len(held)), dtype=bool)
     right[held] = vote.winners(votes)[matcher.states.of_row] == outcomes[held]
     unmatched[held] = (votes.sum(axis=1) == 0)[matcher.states.of_row]
     measures |= {"held_out_accuracy": (right, held), "unmatched": (unmatched, held)}
-    commonest = np.bincount(outcomes[~held], case.weights[~held]).argmax()
-    guessing = _figures(_everyone(case), {"": (outcomes == commonest, held)}, case)[""][0]
-    return _reliability(case, measures, held, guessing)
+    commonest = np.bincount(outcomes[~held], population.weights[~held]).argmax()
+    guessing = _figures(_everyone(population), {"": (outcomes == commonest, held)}, population)[""][
+        0
+    ]
+    return _reliability(population, measures, held, guessing)
 
 
-def given_reliability(case: Case, unmatched: Flags) -> Reliability:
+def given_reliability(population: Population, unmatched: Flags) -> Reliability:
     """Measure a program that made the decisions, and so can only fail to match."""
     nobody = np.zeros(len(unmatched), dtype=bool)
     measures = dict.fromkeys(FIGURES, (nobody, nobody)) | {"unmatched": (unmatched, ~nobody)}
-    return _reliability(case, measures, nobody, None)
+    return _reliability(population, measures, nobody, None)
 
 
-def _reliability(case: Case, measures: Measures, held: Flags, guess: float | None) -> Reliability:
+def _reliability(
+    population: Population, measures: Measures, held: Flags, guess: float | None
+) -> Reliability:
     def lines(groups: Groups) -> tuple[GroupReliability, ...]:
-        figures = _figures(groups, measures, case).values()
+        figures = _figures(groups, measures, population).values()
         return tuple(
             GroupReliability(
                 group=group, held_out_rows=rows, **dict(zip(FIGURES, own, strict=True))
@@ -63,17 +67,19 @@ def _reliability(case: Case, measures: Measures, held: Flags, guess: float | Non
             for group, rows, *own in zip(groups.labels, groups.count(held), *figures, strict=True)
         )
 
-    overall = {key: x for key, x in vars(lines(_everyone(case))[0]).items() if key != "group"}
-    by_group = {name: lines(groups) for name, groups in case.groups.items()}
+    overall = {key: x for key, x in vars(lines(_everyone(population))[0]).items() if key != "group"}
+    by_group = {name: lines(groups) for name, groups in population.groups.items()}
     return Reliability(**overall, groups=by_group, guessing_accuracy=guess)
 
 
-def _figures(groups: Groups, measures: Measures, case: Case) -> dict[str, list[float | None]]:
+def _figures(
+    groups: Groups, measures: Measures, population: Population
+) -> dict[str, list[float | None]]:
     return {
-        name: [rate.value if rate else None for rate in shares(groups, *rows, case.sample)]
+        name: [rate.value if rate else None for rate in shares(groups, *rows, population.sample)]
         for name, rows in measures.items()
     }
 
 
-def _everyone(case: Case) -> Groups:
-    return Groups((), (None,), np.zeros(len(case.frame), dtype=np.int32))
+def _everyone(population: Population) -> Groups:
+    return Groups((), (None,), np.zeros(len(population.frame), dtype=np.int32))

@@ -15,15 +15,15 @@ from lfitx._core import storage
 from lfitx._core.checks import check_choice
 from lfitx._core.errors import warn
 from lfitx._core.files import PathLike, write_files
+from lfitx._core.records import plain
 from lfitx._core.text import printable
+from lfitx._pages.wording import count
+from lfitx._pages.workbook import workbook
 from lfitx._program import Program, program_files
 from lfitx._workflows.findings.logic import findings_text
-from lfitx._workflows.findings.tables import workbook
 from lfitx._workflows.findings.topic import Finding
 from lfitx._workflows.findings.topics import TABLES, findings
-from lfitx._workflows.findings.wording import count
 from lfitx._workflows.pages.audit_page import audit_page
-from lfitx._workflows.report.plain import plain
 from lfitx._workflows.report.report import Report, as_report, report_json
 
 _ABOUT_ROWS = re.compile(r"\b(affected|affected_by|in_group|value)\(")

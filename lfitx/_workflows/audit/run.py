@@ -11,19 +11,19 @@ from lfitx._core.checks import names_of
 from lfitx._core.errors import InputError, gathered_warnings
 from lfitx._core.weights import aligned
 from lfitx._learn.learn import Columns
+from lfitx._population.counts import expanded
+from lfitx._population.decider import decide, possible_outcomes
+from lfitx._population.plan import announce
+from lfitx._population.population import open_population
+from lfitx._population.settings import Settings, column_names, one_column
 from lfitx._program import Program
-from lfitx._workflows.audit.case import open_case
 from lfitx._workflows.audit.changes import check_comparable, earlier_report, with_changes
-from lfitx._workflows.audit.counts import expanded
-from lfitx._workflows.audit.decider import decide, possible_outcomes
 from lfitx._workflows.audit.effects import find_effects
 from lfitx._workflows.audit.groundwork import head_start
-from lfitx._workflows.audit.plan import announce
 from lfitx._workflows.audit.programs import learn_programs
 from lfitx._workflows.audit.provenance import provenance
 from lfitx._workflows.audit.report import build_report, compare_groups
 from lfitx._workflows.audit.result import Audit
-from lfitx._workflows.audit.settings import Settings, column_names, one_column
 
 
 def audit(
@@ -167,17 +167,17 @@ def audit(
     elif target is None:
         raise InputError("Name the column of decisions as target, or give a model or a program.")
     with gathered_warnings() as remarks:
-        case = open_case(table.reset_index(drop=True), settings, possible)
+        population = open_population(table.reset_index(drop=True), settings, possible)
     if earlier is not None:
-        check_comparable(case, earlier)
-    plan = announce(case, remarks, decided=decider is not None)
-    rates = compare_groups(case)
-    with head_start(case) as begun:
-        programs = learn_programs(case, program)
-    effects = find_effects(case, decider, plan.columns, begun)
+        check_comparable(population, earlier)
+    plan = announce(population, remarks, decided=decider is not None)
+    rates = compare_groups(population)
+    with head_start(population) as begun:
+        programs = learn_programs(population, program)
+    effects = find_effects(population, decider, plan.columns, begun)
     source = "program" if programs.given else "model" if decider else "column"
     report = build_report(
-        case, plan, rates, programs, effects, source, provenance(rows, asked, case)
+        population, plan, rates, programs, effects, source, provenance(rows, asked, population)
     )
     report = report if earlier is None else with_changes(report, earlier)
     return Audit(programs.full, report, summary=programs.short)

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from lfitx._core.cells import Codes
 from lfitx._core.condition import Condition
-from lfitx._workflows.audit.case import Case
+from lfitx._population.population import Population
+from lfitx._stats.crossfit import CrossFit
+from lfitx._stats.threads import Start, spare_threads
 from lfitx._workflows.audit.contrast import LEAST_OVERLAP, Contrast
-from lfitx._workflows.audit.crossfit import CrossFit
 from lfitx._workflows.audit.groundwork import (
     Groundwork,
     lay_groundwork,
@@ -19,7 +20,6 @@ from lfitx._workflows.audit.groundwork import (
 )
 from lfitx._workflows.audit.parts import Parts, find_parts
 from lfitx._workflows.audit.surprises import Surprises, find_surprises
-from lfitx._workflows.audit.threads import Start, spare_threads
 
 _NO_OVERLAP = "too few rows could plausibly belong to either of two groups"
 GIVEN_AWAY = f"the other columns all but give the group away, so {_NO_OVERLAP}"
@@ -42,13 +42,13 @@ class Scores:
     weighted: bool
 
 
-def fit_scores(case: Case, name: str, begun: Groundwork | None = None) -> Scores | str:
+def fit_scores(population: Population, name: str, begun: Groundwork | None = None) -> Scores | str:
     """Fit the two models, or say why the data are not enough. ``begun`` is from a head start."""
-    if isinstance(rows := tested_rows(case, name), str):
+    if isinstance(rows := tested_rows(population, name), str):
         return rows
-    for weighted in weightings(case, rows):
-        with spare_threads(threaded_jobs(case)) as start:
-            scores, begun = _fit(case, name, rows, weighted, begun, start), None
+    for weighted in weightings(population, rows):
+        with spare_threads(threaded_jobs(population)) as start:
+            scores, begun = _fit(population, name, rows, weighted, begun, start), None
         if scores.contrast.testable.any():
             return scores
     # In a tiny table the fit uses up most of the overlap, whatever the columns tell.
@@ -57,17 +57,20 @@ def fit_scores(case: Case, name: str, begun: Groundwork | None = None) -> Scores
 
 
 def _fit(
-    case: Case,
+    population: Population,
     name: str,
     rows: NDArray[np.intp],
     weighted: bool,
     begun: Groundwork | None,
     start: Start,
 ) -> Scores:
-    ground, own = begun or lay_groundwork(case, name, rows, weighted, start), case.groups[name]
+    ground, own = (
+        begun or lay_groundwork(population, name, rows, weighted, start),
+        population.groups[name],
+    )
     groups, slices, people = ground.groups, ground.slices, ground.people
-    seed = int(case.random(f"folds {name}").integers(2**30))
-    models = CrossFit(f"Testing {name}", ground.inputs, seed, case.settings.n_jobs, start)
+    seed = int(population.random(f"folds {name}").integers(2**30))
+    models = CrossFit(f"Testing {name}", ground.inputs, seed, population.settings.n_jobs, start)
     fits = models.fits([each.result() for each in ground.screens], people)
     squares = ground.squares.result()
     surprises = find_surprises(squares, ground.classes, ground.measures, fits, people)
@@ -75,7 +78,7 @@ def _fit(
     place = {code: position for position, code in enumerate(groups.tolist())}
     compared = [code for code in own.compared if {code, own.reference} <= place.keys()]
     pairs = [(place[code], place[own.reference]) for code in compared]
-    parts = find_parts(ground.inputs.design, surprises, squares, case.weights[rows], pairs)
+    parts = find_parts(ground.inputs.design, surprises, squares, population.weights[rows], pairs)
     del ground, models, squares  # The largest arrays of an audit.
     contrast = Contrast(surprises, slices.rows)
     by_group = dict(zip(compared, parts, strict=True))

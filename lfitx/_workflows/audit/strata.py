@@ -6,26 +6,28 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from lfitx._population.groups import Group, Groups
+from lfitx._population.judging import Outcomes, judge
+from lfitx._population.population import Population
+from lfitx._stats.pooling import fourfolds
+from lfitx._stats.shares import LEVEL, difference, exact_p_value
 from lfitx._workflows.audit.amounts import amount_gaps, confirmed, group_amounts
-from lfitx._workflows.audit.case import Case
-from lfitx._workflows.audit.groups import Groups
-from lfitx._workflows.audit.pooling import fourfolds
-from lfitx._workflows.audit.rates import Outcomes, judge, outcome_rates
-from lfitx._workflows.audit.shares import LEVEL, difference, exact_p_value
-from lfitx._workflows.report.groups import Group
+from lfitx._workflows.audit.rates import outcome_rates
 from lfitx._workflows.report.strata import Pooled, Strata, Stratum, StratumGap
 
 # The shares of the 5% level that go to the pooled ratio, its evenness and the single strata.
 _POOLED, _EVEN, _SINGLE = 0.5, 0.25, 0.25
 
 
-def compare_strata(case: Case, groups: Groups) -> Strata | None:
+def compare_strata(population: Population, groups: Groups) -> Strata | None:
     """Give an attribute's table in each stratum, and its pooled odds ratios."""
-    if (strata := case.strata) is None:
+    if (strata := population.strata) is None:
         return None
-    level = LEVEL / max(case.pairs, 1)
+    level = LEVEL / max(population.pairs, 1)
     members = np.split(np.argsort(strata.codes, kind="stable"), np.cumsum(strata.count())[:-1])
-    tables = [_stratum(case, groups, *each) for each in zip(strata.labels, members, strict=True)]
+    tables = [
+        _stratum(population, groups, *each) for each in zip(strata.labels, members, strict=True)
+    ]
     tests = sum(len(table.gaps) + len(table.amounts or ()) for table in tables)
     single = _SINGLE * level * len(groups.compared) / max(tests, 1)
     tables = [
@@ -36,22 +38,26 @@ def compare_strata(case: Case, groups: Groups) -> Strata | None:
         )
         for table in tables
     ]
-    pooled = (_pooled(case, groups, strata, code, tables, level) for code in groups.compared)
+    pooled = (_pooled(population, groups, strata, code, tables, level) for code in groups.compared)
     return Strata(attributes=strata.names, tables=tuple(tables), pooled=tuple(pooled))
 
 
-def _stratum(case: Case, groups: Groups, label: Group, rows: NDArray[np.intp]) -> Stratum:
-    groups, outcomes = groups.take(rows), case.outcomes.take(rows)
+def _stratum(
+    population: Population, groups: Groups, label: Group, rows: NDArray[np.intp]
+) -> Stratum:
+    groups, outcomes = groups.take(rows), population.outcomes.take(rows)
     table = Stratum(
         stratum=label,
         rows=len(rows),
         groups=outcome_rates(judge(groups, outcomes), outcomes).groups,
         gaps=tuple(_gaps(groups, outcomes)),
     )
-    if case.amounts is None:
+    if population.amounts is None:
         return table
-    lines = group_amounts(groups, case.amounts[rows], outcomes.sample, case.settings.hide_below)
-    amounts = amount_gaps(groups, lines, case.amounts[rows], outcomes.sample)
+    lines = group_amounts(
+        groups, population.amounts[rows], outcomes.sample, population.settings.hide_below
+    )
+    amounts = amount_gaps(groups, lines, population.amounts[rows], outcomes.sample)
     return replace(table, quartiles=lines, amounts=amounts)
 
 
@@ -74,12 +80,17 @@ def _gaps(groups: Groups, outcomes: Outcomes) -> Iterator[StratumGap]:
 
 
 def _pooled(
-    case: Case, groups: Groups, strata: Groups, code: int, tables: list[Stratum], level: float
+    population: Population,
+    groups: Groups,
+    strata: Groups,
+    code: int,
+    tables: list[Stratum],
+    level: float,
 ) -> Pooled:
     assert groups.reference is not None
-    rows = case.known & np.isin(groups.codes, [code, groups.reference])
-    pair = groups.codes[rows] == code, case.favored[rows]
-    sample, codes = case.sample.take(rows), strata.codes[rows]
+    rows = population.known & np.isin(groups.codes, [code, groups.reference])
+    pair = groups.codes[rows] == code, population.favored[rows]
+    sample, codes = population.sample.take(rows), strata.codes[rows]
     within, crude = fourfolds(*pair, codes, sample), fourfolds(*pair, np.zeros_like(codes), sample)
     odds, gap, crude_odds, crude_gap = (
         within.odds_ratio(),

@@ -14,10 +14,10 @@ from scipy.special import logit, ndtri
 from scipy.stats import rankdata
 
 from lfitx._core.cells import Codes, Floats
-from lfitx._workflows.audit.crossfit import MOST_TRAINING_ROWS, Fit, Screened, Target
-from lfitx._workflows.audit.design import hats
-from lfitx._workflows.audit.interactions import Inputs
-from lfitx._workflows.audit.least_squares import LeastSquares
+from lfitx._stats.crossfit import MOST_TRAINING_ROWS, Fit, Screened, Target
+from lfitx._stats.design import hats
+from lfitx._stats.interactions import Inputs
+from lfitx._stats.least_squares import LeastSquares
 from lfitx._workflows.audit.measures import Measures
 
 MISSED_SHARE = 0.1

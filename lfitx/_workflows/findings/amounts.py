@@ -3,18 +3,11 @@
 import math
 from collections.abc import Iterator
 
+from lfitx._pages.tables import tabulate
+from lfitx._pages.wording import p_text, percent
 from lfitx._workflows.findings.gaps import is_clear
-from lfitx._workflows.findings.tables import tabulate
 from lfitx._workflows.findings.topic import Finding, Severity, Topic
-from lfitx._workflows.findings.wording import (
-    interval,
-    lead_or_lag,
-    level,
-    magnitude,
-    p_text,
-    people,
-    percent,
-)
+from lfitx._workflows.findings.wording import interval, lead_or_lag, level, magnitude, people
 from lfitx._workflows.report.amounts import Amount, GroupAmounts
 from lfitx._workflows.report.report import Protected, Report
 

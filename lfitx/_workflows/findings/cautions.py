@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from lfitx._pages.wording import count, joined
 from lfitx._workflows.findings.topic import Finding, Topic
-from lfitx._workflows.findings.wording import count, joined
 from lfitx._workflows.report.report import Report
 
 _MOST_NAMED = 12

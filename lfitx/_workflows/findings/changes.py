@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from lfitx._workflows.findings.tables import tabulate
+from lfitx._pages.tables import tabulate
+from lfitx._pages.wording import joined
 from lfitx._workflows.findings.topic import Finding, Topic
-from lfitx._workflows.findings.wording import joined, people, signed
+from lfitx._workflows.findings.wording import people, signed
 from lfitx._workflows.report.changes import Change
 from lfitx._workflows.report.report import Protected, Report
 

@@ -5,21 +5,12 @@ from functools import partial
 
 import pandas as pd
 
-from lfitx._workflows.findings.tables import tabulate
+from lfitx._pages.tables import tabulate
+from lfitx._pages.wording import count, group_text, joined, p_text, percent
+from lfitx._population.groups import Group
 from lfitx._workflows.findings.topic import Finding, Topic
-from lfitx._workflows.findings.wording import (
-    count,
-    fares,
-    group_text,
-    interval,
-    joined,
-    magnitude,
-    member,
-    p_text,
-    people,
-    percent,
-)
-from lfitx._workflows.report.groups import Direct, Effect, Flips, Group, GroupFlips
+from lfitx._workflows.findings.wording import fares, interval, magnitude, member, people
+from lfitx._workflows.report.groups import Direct, Effect, Flips, GroupFlips
 from lfitx._workflows.report.report import Protected, Report
 
 LITTLE_OVERLAP = 0.25

@@ -4,16 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from lfitx._workflows.findings.tables import group_cell, tabulate
+from lfitx._pages.tables import group_cell, tabulate
+from lfitx._pages.wording import group_text, p_text, percent
 from lfitx._workflows.findings.topic import Finding, Topic
-from lfitx._workflows.findings.wording import (
-    group_text,
-    interval,
-    magnitude,
-    p_text,
-    people,
-    percent,
-)
+from lfitx._workflows.findings.wording import interval, magnitude, people
 from lfitx._workflows.report.groups import BandRate, ErrorGap, GroupErrors, Rates
 from lfitx._workflows.report.report import Report
 

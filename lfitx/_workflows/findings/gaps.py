@@ -5,18 +5,16 @@ from functools import partial
 
 import pandas as pd
 
-from lfitx._workflows.findings.tables import group_cell
+from lfitx._pages.tables import group_cell
+from lfitx._pages.wording import joined, plural, span
 from lfitx._workflows.findings.topic import Finding, Topic
 from lfitx._workflows.findings.wording import (
     fares,
     interval,
-    joined,
     lead_or_lag,
     magnitude,
     member,
     people,
-    plural,
-    span,
 )
 from lfitx._workflows.report.effects import Gap
 from lfitx._workflows.report.report import Protected, Report

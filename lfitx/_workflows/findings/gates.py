@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from lfitx._core.errors import InputError, listing, warn
-from lfitx._workflows.audit.rates import is_below
+from lfitx._pages.wording import group_text
+from lfitx._stats.shares import is_below
 from lfitx._workflows.findings.topics import TOPICS, findings
-from lfitx._workflows.findings.wording import group_text, lowest_first
+from lfitx._workflows.findings.wording import lowest_first
 from lfitx._workflows.report.report import Report
 
 

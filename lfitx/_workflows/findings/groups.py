@@ -3,18 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from lfitx._workflows.findings.tables import tabulate
+from lfitx._pages.tables import tabulate
+from lfitx._pages.wording import count, group_text, joined, p_text, percent, span
 from lfitx._workflows.findings.topic import Finding, Severity, Topic
-from lfitx._workflows.findings.wording import (
-    above_reference,
-    count,
-    group_text,
-    joined,
-    lowest_first,
-    p_text,
-    percent,
-    span,
-)
+from lfitx._workflows.findings.wording import above_reference, lowest_first
 from lfitx._workflows.report.groups import GroupRate, Rates
 from lfitx._workflows.report.report import Report
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from lfitx._pages.wording import joined
 from lfitx._workflows.findings.topic import Finding, Topic
-from lfitx._workflows.findings.wording import joined, member
+from lfitx._workflows.findings.wording import member
 from lfitx._workflows.report.report import Report
 
 PROXY_STRENGTH = 0.2

@@ -5,9 +5,10 @@ from dataclasses import fields
 
 import pandas as pd
 
-from lfitx._workflows.findings.tables import group_cell
+from lfitx._pages.tables import group_cell
+from lfitx._pages.wording import count, percent
 from lfitx._workflows.findings.topic import Finding, Topic
-from lfitx._workflows.findings.wording import count, highest_first, percent
+from lfitx._workflows.findings.wording import highest_first
 from lfitx._workflows.report.report import Report
 from lfitx._workflows.report.rules import GlobalWeight, PartialWeight
 

@@ -5,19 +5,11 @@ from functools import partial
 
 import pandas as pd
 
+from lfitx._pages.tables import group_cell, tabulate
+from lfitx._pages.wording import joined, p_text, span
 from lfitx._workflows.findings.amounts import matters, mean_text
-from lfitx._workflows.findings.tables import group_cell, tabulate
 from lfitx._workflows.findings.topic import Finding, Topic
-from lfitx._workflows.findings.wording import (
-    fares,
-    interval,
-    joined,
-    lead_or_lag,
-    member,
-    p_text,
-    people,
-    span,
-)
+from lfitx._workflows.findings.wording import fares, interval, lead_or_lag, member, people
 from lfitx._workflows.report.amounts import Amount, GroupAmounts
 from lfitx._workflows.report.groups import GroupRate
 from lfitx._workflows.report.report import Report

@@ -5,8 +5,8 @@ from dataclasses import astuple, fields
 
 import pandas as pd
 
+from lfitx._pages.wording import count, percent
 from lfitx._workflows.findings.topic import Finding, Topic
-from lfitx._workflows.findings.wording import count, percent
 from lfitx._workflows.report.report import Report
 from lfitx._workflows.report.summary import SummaryRule
 

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from lfitx._core.records import record
 from lfitx._core.text import printable
-from lfitx._workflows.report.groups import Group
-from lfitx._workflows.report.plain import record
+from lfitx._population.groups import Group
 from lfitx._workflows.report.report import Report
 
 Severity = Literal["caution", "alert", "unsure", "explanation", "note", "untested"]

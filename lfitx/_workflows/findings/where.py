@@ -2,18 +2,10 @@
 
 from collections.abc import Iterator
 
-from lfitx._workflows.findings.tables import tabulate
+from lfitx._pages.tables import tabulate
+from lfitx._pages.wording import joined, p_text, plural
 from lfitx._workflows.findings.topic import Finding, Topic
-from lfitx._workflows.findings.wording import (
-    body_text,
-    fares,
-    interval,
-    joined,
-    lead_or_lag,
-    p_text,
-    people,
-    plural,
-)
+from lfitx._workflows.findings.wording import body_text, fares, interval, lead_or_lag, people
 from lfitx._workflows.report.effects import BiasRule
 from lfitx._workflows.report.report import Report
 

@@ -1,13 +1,15 @@
 """Write report.html."""
 
 import json
+from types import SimpleNamespace
 
 from lfitx._core.text import printable
+from lfitx._pages import wording as shared_wording
+from lfitx._pages.page import render
 from lfitx._workflows.findings import changes, wording
 from lfitx._workflows.findings.topic import Finding
 from lfitx._workflows.findings.topics import TOPICS, findings, highlights
 from lfitx._workflows.pages import charts
-from lfitx._workflows.pages.page import render
 from lfitx._workflows.report.report import Report
 
 MOST_RULES = 5_000
@@ -24,8 +26,8 @@ def audit_page(report: Report, *, links: bool = True) -> str:
         for topic in TOPICS
     ]
     return render(
-        "audit.html",
-        script="search.js",
+        "_workflows/pages/templates/audit.html",
+        script="_workflows/pages/templates/search.js",
         report=report,
         findings=found,
         highlights=[x for topic in TOPICS for x in first if x.kind == topic.name],
@@ -37,7 +39,7 @@ def audit_page(report: Report, *, links: bool = True) -> str:
         first_rules=FIRST_RULES,
         charts=charts,
         changes=changes,
-        w=wording,
+        w=SimpleNamespace(**vars(shared_wording) | vars(wording)),
     )
 
 
@@ -49,14 +51,14 @@ def _tested(found: list[Finding]) -> bool:
 def _rule_lines(report: Report) -> list[tuple[str, str, str, str]]:
     """Write the cells of the rule table. There are thousands, which a template writes slowly."""
     labels = {
-        name: [printable(wording.group_text(line.group)) for line in found.groups]
+        name: [printable(shared_wording.group_text(line.group)) for line in found.groups]
         for name, found in report.protected.items()
     }
     return [
         (
             printable(rule.rule),
             f"{rule.rows:,}",
-            wording.percent(rule.confidence),
+            shared_wording.percent(rule.confidence),
             "\n".join(_coverage(labels[k], shares) for k, shares in (rule.coverage or {}).items()),
         )
         for rule in report.rules[:MOST_RULES]
@@ -67,5 +69,5 @@ def _coverage(labels: list[str], shares: tuple[float | None, ...]) -> str:
     """Write the share of each group that a rule matches, from the highest."""
     shown = [(x, label) for x, label in zip(shares, labels, strict=True) if x]
     shown.sort(key=lambda pair: -pair[0])
-    parts = [f"{label} {wording.percent(share)}" for share, label in shown[:_MOST_GROUPS]]
+    parts = [f"{label} {shared_wording.percent(share)}" for share, label in shown[:_MOST_GROUPS]]
     return ", ".join(parts) + ", …" * (len(shown) > _MOST_GROUPS)

@@ -1,15 +1,10 @@
 """The charts of an audit's report."""
 
 from lfitx._core.errors import InputError
+from lfitx._pages.chart import Chart, Mark
+from lfitx._pages.wording import group_text
 from lfitx._workflows.findings.gaps import is_clear
-from lfitx._workflows.findings.wording import (
-    body_text,
-    group_text,
-    group_weights,
-    highest_first,
-    lowest_first,
-)
-from lfitx._workflows.pages.chart import Chart, Mark
+from lfitx._workflows.findings.wording import body_text, group_weights, highest_first, lowest_first
 from lfitx._workflows.report.effects import Gap, Part, Unit
 from lfitx._workflows.report.report import Report
 from lfitx._workflows.report.rules import Figures

@@ -6,9 +6,9 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from lfitx._core.errors import InputError, listing, unknown
-from lfitx._workflows.findings.wording import group_text
+from lfitx._pages.drawing import draw
+from lfitx._pages.wording import group_text
 from lfitx._workflows.pages import charts
-from lfitx._workflows.pages.drawing import draw
 from lfitx._workflows.report.report import Report, as_report
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lfitx._core.text import figure, printable
+from lfitx._pages.wording import amount, count, group_text, joined, percent, shortened, span
 from lfitx._workflows.findings import wording
 from lfitx._workflows.findings.direct import (
     clearest,
@@ -15,7 +16,7 @@ from lfitx._workflows.findings.direct import (
 )
 from lfitx._workflows.findings.topic import Finding
 from lfitx._workflows.findings.topics import findings, highlights
-from lfitx._workflows.findings.wording import group_text, highest_first, lowest_first, percent, span
+from lfitx._workflows.findings.wording import highest_first, lowest_first
 from lfitx._workflows.report.report import Protected, Report
 
 WIDTH = 100
@@ -73,7 +74,7 @@ def _headlines(found: Sequence[Finding], room: int) -> list[str]:
         lines += _lines(finding.headline)
         shown.append(finding)
     if left := sum(x.severity in ("alert", "unsure") and x not in shown for x in own):
-        lines.append(f"The report holds {wording.count(left, 'more finding', 'more findings')}.")
+        lines.append(f"The report holds {count(left, 'more finding', 'more findings')}.")
     return lines if shown else []
 
 
@@ -98,7 +99,7 @@ def _figures(report: Report, found: Sequence[Finding]) -> Iterator[str | TextTab
     yield _attributes(report)
     yield "PW, GW, freq and NP count the rules that name a group or a column. The report has more."
     if report.outcome_copies:
-        copies = wording.joined(report.outcome_copies, last="or")
+        copies = joined(report.outcome_copies, last="or")
         yield f"DO NOT RELY ON THESE VERDICTS if {copies} is another outcome: use --ignore."
     elif report.cautions:
         yield f"CAUTION: {found[0].headline} See the report."
@@ -127,7 +128,7 @@ def _groups(report: Report, name: str, room: int) -> TextTable:
     for line in shown:
         group = group_text(line.group)
         rates = percent(line.favorable_rate), figure(line.impact_ratio)
-        rules = map(wording.amount, weights[group]) if group in weights else [""] * 3
+        rules = map(amount, weights[group]) if group in weights else [""] * 3
         interval = wording.ratio_span(line)
         rows.append([_cut(group), f"{line.rows:,}", *rates, interval, *rules, wording.status(line)])
     title = _cut(name) + f" ({len(shown)} of {len(lines)})" * (len(shown) < len(lines))
@@ -173,4 +174,4 @@ def _attributes(report: Report) -> TextTable:
 
 
 def _cut(text: str) -> str:
-    return wording.shortened(text, 20)
+    return shortened(text, 20)

@@ -1,7 +1,8 @@
 """Records of a numeric outcome, such as pay, by group."""
 
-from lfitx._workflows.report.groups import Group, Interval
-from lfitx._workflows.report.plain import absent, record
+from lfitx._core.records import absent, record
+from lfitx._population.groups import Group
+from lfitx._stats.shares import Interval
 
 
 @record

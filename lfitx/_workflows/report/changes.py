@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from lfitx._workflows.report.groups import Group
-from lfitx._workflows.report.plain import record
+from lfitx._core.records import record
+from lfitx._population.groups import Group
 
 ChangeVerdict = Literal["better", "worse", "no clear change"]
 

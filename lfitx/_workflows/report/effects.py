@@ -8,8 +8,8 @@ interval. With the unit "share" it is a difference of favorable rates, so 0.2 is
 from typing import Literal
 
 from lfitx._core.condition import Condition
-from lfitx._workflows.report.groups import Group
-from lfitx._workflows.report.plain import record
+from lfitx._core.records import record
+from lfitx._population.groups import Group
 
 Unit = Literal["share", "amount"]
 

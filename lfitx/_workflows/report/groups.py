@@ -2,11 +2,10 @@
 
 from typing import Literal
 
-from lfitx._core.cells import Value
-from lfitx._workflows.report.plain import absent, record
+from lfitx._core.records import absent, record
+from lfitx._population.groups import Group, NotJudged
+from lfitx._stats.shares import Interval
 
-Group = Value | tuple[Value, ...]  # An intersection has a value for each of its attributes.
-Interval = tuple[float, float]
 Measure = Literal[
     "rate",
     "mean",
@@ -16,7 +15,6 @@ Measure = Literal[
     "highest quarter",
     "highest tenth",
 ]
-NotJudged = Literal["unknown", "no rows", "too small", "too few outcomes", "under min_share"]
 
 
 @record

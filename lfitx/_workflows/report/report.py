@@ -7,12 +7,12 @@ import msgspec
 
 from lfitx._core.cells import Value
 from lfitx._core.errors import InputError
+from lfitx._core.records import absent, load, plain, record
 from lfitx._workflows.report import rules as of_rules
 from lfitx._workflows.report.amounts import Amount, GroupAmounts
 from lfitx._workflows.report.changes import Change
 from lfitx._workflows.report.effects import BiasRule, Gap, Membership
 from lfitx._workflows.report.groups import Direct, Flips, Proxy, Rates
-from lfitx._workflows.report.plain import absent, load, plain, record
 from lfitx._workflows.report.rules import Figures
 from lfitx._workflows.report.strata import Strata
 from lfitx._workflows.report.summary import Summary

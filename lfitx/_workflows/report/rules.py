@@ -1,8 +1,9 @@
 """Records of the audited program: its rules, their statistics and their reliability."""
 
 from lfitx._core.cells import Value
-from lfitx._workflows.report.groups import Group, Interval
-from lfitx._workflows.report.plain import absent, record
+from lfitx._core.records import absent, record
+from lfitx._population.groups import Group
+from lfitx._stats.shares import Interval
 
 Figures = dict[str, float | None]  # A statistic by attribute, None where it is undefined.
 

@@ -1,8 +1,9 @@
 """Records of how the groups fare within strata, such as jobs or departments."""
 
+from lfitx._core.records import absent, record
+from lfitx._population.groups import Group
 from lfitx._workflows.report.amounts import Amount, GroupAmounts
-from lfitx._workflows.report.groups import Group, GroupRate
-from lfitx._workflows.report.plain import absent, record
+from lfitx._workflows.report.groups import GroupRate
 
 
 @record

@@ -1,7 +1,7 @@
 """The record of the summary: a short program of the decisions."""
 
 from lfitx._core.model import Model, describe
-from lfitx._workflows.report.plain import record
+from lfitx._core.records import record
 
 
 @record

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 import lfitx
-from lfitx._workflows.audit.case import open_case
+from lfitx._core.records import plain
+from lfitx._population.columns import fine_columns
+from lfitx._population.population import open_population
+from lfitx._population.settings import Settings
 from lfitx._workflows.audit.direct import direct_effects
 from lfitx._workflows.audit.effects import find_effects
-from lfitx._workflows.audit.proxies import fine_columns
 from lfitx._workflows.audit.report import compare_groups
 from lfitx._workflows.audit.scores import fit_scores
-from lfitx._workflows.audit.settings import Settings
 from lfitx._workflows.report.effects import BiasRule, Gap, Part
-from lfitx._workflows.report.plain import plain
 
 SCORES = ["blind_score", "gender_biased_score", "ethnicity_biased_score"]
 
@@ -63,26 +63,26 @@ def key_paths(value):
     )
 
 
-def case_of(frame, target="hired", protected=("sex",), **options):
+def population_of(frame, target="hired", protected=("sex",), **options):
     options.setdefault("favorable", "yes" if target == "hired" else None)
-    return open_case(frame, Settings(target=target, protected=protected, **options))
+    return open_population(frame, Settings(target=target, protected=protected, **options))
 
 
 def rates(frame, **options):
     """Give the first protected attribute's groups by name, without the rest of an audit."""
-    entry = next(iter(compare_groups(case_of(frame, **options)).values()))
+    entry = next(iter(compare_groups(population_of(frame, **options)).values()))
     return {line.group: plain(line) for line in entry.groups}
 
 
 def direct(frame, protected="gender", **options):
     """Run the direct-effect test of column ``score`` alone."""
-    case = case_of(frame, "score", (protected,), **options)
+    case = population_of(frame, "score", (protected,), **options)
     return plain(direct_effects(case, {protected: fit_scores(case, protected)})[protected])
 
 
 def effects(frame, target="hired", protected="sex", **options):
     """Find one attribute's verdict, gaps and bias rules, without the rest of an audit."""
-    case = case_of(frame, target, (protected,), **options)
+    case = population_of(frame, target, (protected,), **options)
     return find_effects(case, None, fine_columns(case), {})[protected]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from workflows.audit.helpers import case_of
+from workflows.audit.helpers import population_of
 
 from lfitx._workflows.audit.amounts import amount_gaps, group_amounts
 from lfitx._workflows.audit.controls import with_log_gaps
@@ -12,7 +12,7 @@ PAY = pd.DataFrame({"sex": list("ffmfmfmm"), "pay": [10, 20, 30, 40, 50, 60, 70,
 
 
 def described(frame, **options):
-    case = case_of(frame, "pay", **{"min_group": 2, "reference": "m", **options})
+    case = population_of(frame, "pay", **{"min_group": 2, "reference": "m", **options})
     groups = case.groups["sex"]
     lines = group_amounts(groups, case.amounts, case.sample, case.settings.hide_below)
     return lines, with_log_gaps(case, "sex", amount_gaps(groups, lines, case.amounts, case.sample))

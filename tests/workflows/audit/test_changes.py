@@ -10,8 +10,8 @@ from release import probes
 from workflows.audit.helpers import counted
 
 import lfitx
+from lfitx._stats.shares import wilson
 from lfitx._workflows.audit.changes import _rate, with_changes
-from lfitx._workflows.audit.shares import wilson
 from lfitx._workflows.report.report import as_report
 
 OPTIONS = {"protected": "sex", "favorable": "yes", "redraws": 19}

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from workflows.audit.helpers import case_of
+from workflows.audit.helpers import population_of
 
 from lfitx._workflows.audit.controls import odds_ratios
 
@@ -28,7 +28,7 @@ def loans():
 
 
 def ours(frame, controls=CONTROLS, **options):
-    case = case_of(frame, "won", favorable=1, reference="m", controls=controls, **options)
+    case = population_of(frame, "won", favorable=1, reference="m", controls=controls, **options)
     return odds_ratios(case, "sex")
 
 

@@ -2,14 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from workflows.audit.helpers import applicants, case_of, counted, direct
+from workflows.audit.helpers import applicants, counted, direct, population_of
 
 import lfitx
 from lfitx._core.table import Column
-from lfitx._workflows.audit.design import build_design
+from lfitx._stats.design import build_design
+from lfitx._stats.interactions import find_interactions
+from lfitx._stats.samples import thinned
 from lfitx._workflows.audit.direct import holm
-from lfitx._workflows.audit.interactions import find_interactions
-from lfitx._workflows.audit.samples import thinned
 from lfitx._workflows.audit.scores import fit_scores
 
 LINKS = {
@@ -134,7 +134,7 @@ def test_weights_computed_from_the_group_do_not_blind_the_test():
 
 
 def test_the_models_see_no_outcome_column(hiring):
-    case = case_of(
+    case = population_of(
         hiring.assign(due=hiring["fair"]), "score", ("gender",), baseline="fair", truth="due"
     )
     seen = {condition.attribute for condition in fit_scores(case, "gender").slices}

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 from scipy.stats import fisher_exact
-from workflows.audit.helpers import case_of
+from workflows.audit.helpers import population_of
 
 import lfitx
 from lfitx._workflows.audit.report import compare_groups
@@ -25,7 +25,7 @@ def judged(**groups):
 
 
 def errors(frame, *target, **options):
-    found = compare_groups(case_of(frame, *target, **TRUTH, **options))["sex",]
+    found = compare_groups(population_of(frame, *target, **TRUTH, **options))["sex",]
     return found.errors, {gap.measure: gap for gap in found.error_gaps}
 
 
@@ -50,7 +50,7 @@ def test_a_truth_in_other_words_is_refused_with_the_option_that_reads_it():
     with pytest.raises(
         lfitx.InputError, match=r"It holds 0, 1\. Name its good values with truth_fav"
     ):
-        case_of(judged(f=(9, 9, 9, 9), m=(9, 9, 9, 9)), truth="failed")
+        population_of(judged(f=(9, 9, 9, 9), m=(9, 9, 9, 9)), truth="failed")
 
 
 @pytest.mark.parametrize(("shift", "found"), [(0, False), (0.5, True)])

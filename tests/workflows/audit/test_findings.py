@@ -14,12 +14,12 @@ from workflows.audit.helpers import counted, with_effects
 import lfitx
 from lfitx import Condition, plots
 from lfitx._cli.audit import show_audit
+from lfitx._pages.chart import Chart, Mark
+from lfitx._pages.workbook import workbook
 from lfitx._workflows.findings.gates import finding_failures
-from lfitx._workflows.findings.tables import workbook
 from lfitx._workflows.findings.topics import TABLES, highlights
 from lfitx._workflows.findings.wording import magnitude, member
 from lfitx._workflows.pages.audit_page import audit_page
-from lfitx._workflows.pages.chart import Chart, Mark
 
 ODD = "n'or\\th é"
 

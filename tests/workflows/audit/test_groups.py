@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from workflows.audit.helpers import case_of, counted, rates
+from workflows.audit.helpers import counted, population_of, rates
 
 import lfitx
 from lfitx._workflows.audit.report import compare_groups
@@ -40,12 +40,12 @@ def test_a_word_that_may_name_a_group_is_a_group(label):
 
 def test_the_unknown_cannot_be_named_the_reference():
     with pytest.raises(lfitx.InputError, match="whose sex is not stated"):
-        case_of(with_third("Unknown"), reference="Unknown")
+        population_of(with_third("Unknown"), reference="Unknown")
 
 
 def test_an_unknown_value_that_no_row_holds_is_pointed_out():
     with pytest.warns(lfitx.LfitxWarning, match="No row of 'sex' holds the unknown value 'V'"):
-        case_of(with_third("U"), unknown="V")
+        population_of(with_third("U"), unknown="V")
 
 
 def test_a_number_for_unknown_falls_in_no_range():
@@ -62,12 +62,12 @@ def test_a_group_under_the_least_share_is_shown_but_not_judged():
     assert (found["x"]["not_judged"], found["x"]["flagged"]) == ("under min_share", None)
     assert (found["x"]["favorable_rate"], found["f"]["flagged"]) == (0.95, False)
     with pytest.raises(lfitx.InputError, match=r"0\.02 for 2%"):
-        case_of(frame, min_share=2)
+        population_of(frame, min_share=2)
 
 
 def test_every_combination_of_groups_has_a_line():
     frame = counted(f=(40, 40), m=(40, 40)).assign(race=["a", "b"] * 40 + ["a", None] * 40)
-    lines = compare_groups(case_of(frame, protected=("sex", "race")))["sex", "race"].groups
+    lines = compare_groups(population_of(frame, protected=("sex", "race")))["sex", "race"].groups
     assert {line.group: (line.rows, line.not_judged) for line in lines} == {
         ("f", "a"): (40, None),
         ("f", "b"): (40, None),
@@ -93,10 +93,10 @@ def test_whole_numbers_that_are_named_as_codes_are_each_a_group(name):
 
 
 def test_other_whole_numbers_are_never_cut_in_silence():
-    (caution,) = case_of(coded("q7"), protected=("q7",)).cautions
+    (caution,) = population_of(coded("q7"), protected=("q7",)).cautions
     assert "'q7' were cut into the ranges" in caution
-    assert case_of(coded("q7"), protected=("q7",), bins={"q7": 2}).cautions == ()
-    assert case_of(coded("age"), protected=("age",)).cautions == ()
+    assert population_of(coded("q7"), protected=("q7",), bins={"q7": 2}).cautions == ()
+    assert population_of(coded("age"), protected=("age",)).cautions == ()
 
 
 @pytest.mark.parametrize("word", ["NA", "n/a", "NULL", "#N/A", "NaN"])
@@ -105,15 +105,17 @@ def test_an_outcome_written_as_a_word_for_missing_is_no_refusal(word):
     frame.loc[50:109, "hired"] = word
     line = rates(frame)["f"]
     assert (line["impact_ratio"], line["rows_without_outcome"]) == (1, 60)
-    assert f"written {word!r} in 60 rows" in case_of(frame).cautions[0]
+    assert f"written {word!r} in 60 rows" in population_of(frame).cautions[0]
     assert rates(frame, favorable=["yes", word])["f"]["favorable"] == 110
 
 
 def test_an_outcome_that_may_be_no_decision_yet_gets_a_caution():
     frame = counted(f=(50, 110), m=(80, 80))
-    assert case_of(frame.replace({"no": "none"})).cautions == ()
+    assert population_of(frame.replace({"no": "none"})).cautions == ()
     frame.loc[50:109, "hired"] = "Pending"
-    assert "60 rows in which 'hired' is 'Pending' count as unfav" in case_of(frame).cautions[0]
+    assert (
+        "60 rows in which 'hired' is 'Pending' count as unfav" in population_of(frame).cautions[0]
+    )
 
 
 COUNTS = pd.DataFrame(
@@ -152,7 +154,7 @@ def test_a_count_must_be_a_number_of_people(count, message):
 
 
 def test_a_column_that_looks_like_a_count_is_pointed_out():
-    assert "name it with count=" in case_of(COUNTS).cautions[0]
+    assert "name it with count=" in population_of(COUNTS).cautions[0]
 
 
 @pytest.mark.parametrize(
@@ -175,6 +177,6 @@ def test_options_that_cannot_go_together_are_refused(options, message):
 
 def test_only_the_controls_and_the_strata_are_held_equal():
     frame = counted(f=(20, 80), m=(50, 50)).assign(**dict.fromkeys("abc", np.arange(200) % 3))
-    case = case_of(frame, protected=("sex", "a"), controls=("b",), by=("c",))
+    case = population_of(frame, protected=("sex", "a"), controls=("b",), by=("c",))
     assert list(case.held_equal("sex")) == ["b", "c"]
-    assert list(case_of(frame, protected=("sex", "a")).held_equal("sex")) == ["a", "b", "c"]
+    assert list(population_of(frame, protected=("sex", "a")).held_equal("sex")) == ["a", "b", "c"]

@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from workflows.audit.helpers import SCORES, case_of, counted
+from workflows.audit.helpers import SCORES, counted, population_of
 
 import lfitx
+from lfitx._population.columns import fine_columns, outcome_copies
 from lfitx._workflows.audit.provenance import table_hash
-from lfitx._workflows.audit.proxies import fine_columns, outcome_copies
 
 TABLE = counted(f=(20, 80), m=(50, 50)).assign(
     site="here", marks=np.arange(200) % 50 / 7, words=["good", "bad"] * 100
@@ -55,7 +55,7 @@ def test_a_mistake_is_refused_with_its_cause(change, message):
 
 @pytest.mark.parametrize("target", SCORES)
 def test_other_scores_left_among_the_features_are_named(target):
-    case = case_of(lfitx.datasets.make_hiring(2000), target, ("gender",))
+    case = population_of(lfitx.datasets.make_hiring(2000), target, ("gender",))
     assert outcome_copies(case, fine_columns(case)) == sorted(set(SCORES) - {target})
 
 
@@ -70,7 +70,7 @@ def test_a_copy_of_the_outcome_is_the_first_finding_and_taints_the_verdict(hirin
 
 def test_a_group_spelled_in_two_ways_is_not_split_in_silence():
     with pytest.warns(lfitx.LfitxWarning, match="'sex'"):
-        case_of(TABLE.assign(sex=["Male", "male", " MALE ", "Female"] * 50))
+        population_of(TABLE.assign(sex=["Male", "male", " MALE ", "Female"] * 50))
 
 
 def test_the_hash_follows_the_cells_and_not_their_types():

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from workflows.audit.helpers import case_of, counted, direct, rates
+from workflows.audit.helpers import counted, direct, population_of, rates
 
 import lfitx
 
@@ -38,7 +38,7 @@ def test_rows_copied_three_times_give_the_intervals_of_one_copy(months):
     thrice = pd.concat([once] * 3, ignore_index=True)
     if months:
         thrice["month"] = np.repeat(["jan", "feb", "mar"], 500)
-    case = case_of(thrice)
+    case = population_of(thrice)
     assert np.bincount(case.people).tolist() == [3] * 500
     assert "67% of the rows are copies" in case.cautions[0]
     assert ("apart from 'month'" in case.cautions[0]) == months
@@ -47,7 +47,7 @@ def test_rows_copied_three_times_give_the_intervals_of_one_copy(months):
 
 def test_some_rows_copied_are_tied_where_a_measurement_shows_it():
     once = staff(600, digits=4)
-    case = case_of(pd.concat([once, once[:200], once[:50]], ignore_index=True))
+    case = population_of(pd.concat([once, once[:200], once[:50]], ignore_index=True))
     assert np.bincount(np.bincount(case.people)).tolist() == [0, 400, 150, 50]
 
 
@@ -59,7 +59,7 @@ def test_some_rows_copied_are_tied_where_a_measurement_shows_it():
     ],
 )
 def test_copies_that_could_be_look_alikes_get_a_caution_alone(frame):
-    case = case_of(frame.reset_index(drop=True))
+    case = population_of(frame.reset_index(drop=True))
     assert case.people is None
     assert "They count as separate people" in case.cautions[0]
 
@@ -69,7 +69,7 @@ def test_people_who_are_only_alike_are_left_apart():
     grades = frame.assign(merit=frame["years"] // 4, title=frame["years"] * 7 % 20)
     ruled = grades.assign(hired=np.where(grades["years"] > 9, "yes", "no"))
     for table in (frame, grades, ruled, counted(f=(20, 80), m=(50, 50))):
-        case = case_of(table)
+        case = population_of(table)
         assert (case.people, case.cautions) == (None, ())
 
 
@@ -77,9 +77,9 @@ def test_no_public_table_is_taken_for_copies(data):
     adult = lfitx.datasets.load_adult(data / "adult")
     boston = lfitx.read_table(data / "boston_hmda.csv")
     for case in (
-        case_of(adult, "income", ("sex", "race"), favorable=">50K", ignore=("fnlwgt",)),
-        case_of(boston, "deny", ("afam",), favorable="no"),
-        case_of(lfitx.read_table(data / "cps1985.csv"), "wage", ("gender",)),
+        population_of(adult, "income", ("sex", "race"), favorable=">50K", ignore=("fnlwgt",)),
+        population_of(boston, "deny", ("afam",), favorable="no"),
+        population_of(lfitx.read_table(data / "cps1985.csv"), "wage", ("gender",)),
     ):
         assert (case.people, case.cautions) == (None, ())
 
@@ -87,29 +87,29 @@ def test_no_public_table_is_taken_for_copies(data):
 @pytest.mark.parametrize("ignore", [(), ("employee_id",)])
 def test_an_id_that_repeats_ties_rows_together_even_if_it_is_ignored(ignore):
     frame = reviews("employee_id")
-    case = case_of(frame, ignore=ignore)
+    case = population_of(frame, ignore=ignore)
     assert "employee_id" not in case.table.features
     assert "counted as one person's" in case.cautions[0]
     assert intervals(frame, ignore=ignore) == intervals(frame, person="employee_id")
-    assert case_of(frame, person="employee_id").cautions == ()
-    assert case_of(frame, keep=("employee_id",)).people is None
+    assert population_of(frame, person="employee_id").cautions == ()
+    assert population_of(frame, keep=("employee_id",)).people is None
 
 
 def test_a_column_that_only_behaves_like_an_id_gets_a_caution():
-    case = case_of(reviews("badge"))
+    case = population_of(reviews("badge"))
     assert case.people is None
     assert "'badge' repeats as a person's id would" in case.cautions[0]
 
 
 def test_an_id_that_people_of_several_groups_share_is_no_persons():
-    case = case_of(staff(1000).assign(manager_id=np.arange(1000) % 80))
+    case = population_of(staff(1000).assign(manager_id=np.arange(1000) % 80))
     assert (case.people, case.cautions) == (None, ())
 
 
 def test_a_rates_interval_covers_the_truth_when_people_repeat():
     rng, covered = np.random.default_rng(0), []
     person = np.repeat(np.arange(80), 10)
-    sample = case_of(staff(800).assign(who=person), person="who").sample
+    sample = population_of(staff(800).assign(who=person), person="who").sample
     for _ in range(500):
         hits = rng.random(800) < rng.beta(1, 1, 80)[person]
         (rate,) = sample.shares(hits, np.zeros(800, dtype=int), 1)
@@ -124,7 +124,7 @@ def test_a_group_is_as_large_as_its_people_and_not_its_rows():
 
 def test_a_row_without_a_person_is_refused():
     with pytest.raises(lfitx.InputError, match="'who' is empty in 1 rows, first in row 2"):
-        case_of(staff(50).assign(who=["a", None] + ["b"] * 48), person="who")
+        population_of(staff(50).assign(who=["a", None] + ["b"] * 48), person="who")
 
 
 @pytest.mark.filterwarnings("ignore::lfitx.LfitxWarning")

@@ -2,12 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binomtest, chi2_contingency
-from workflows.audit.helpers import case_of, counted, rates
+from workflows.audit.helpers import counted, population_of, rates
 
 import lfitx
-from lfitx._workflows.audit.proxies import fine_columns, rank_proxies
+from lfitx._population.columns import fine_columns
+from lfitx._stats.shares import ratio, wilson
+from lfitx._workflows.audit.proxies import rank_proxies
 from lfitx._workflows.audit.report import compare_groups
-from lfitx._workflows.audit.shares import ratio, wilson
 from lfitx._workflows.findings.groups import disparities
 
 
@@ -23,7 +24,7 @@ def test_a_ratio_is_a_rate_over_the_best_rate():
 
 def test_a_gap_that_many_small_groups_would_show_by_chance_is_called_so():
     sizes = {"a": (9, 21), "b": (20, 10), "c": (15, 15), "d": (14, 16), "e": (16, 14)}
-    entry = compare_groups(case_of(counted(**sizes)))["sex",]
+    entry = compare_groups(population_of(counted(**sizes)))["sex",]
     expected = chi2_contingency(list(sizes.values())).pvalue
     assert entry.equal_rates_p_value == pytest.approx(expected, abs=1e-6)
     assert entry.groups[0].interval_below
@@ -141,7 +142,7 @@ def test_intersections_and_errors_match_pandas(hiring, report):
 @pytest.mark.parametrize(("weight", "known"), [(None, 0.3580), ("fnlwgt", 0.3597)])
 def test_adult_gives_the_known_ratios_and_proxy(data, weight, known):
     frame = lfitx.datasets.load_adult(data / "adult")
-    case = case_of(frame, "income", favorable=">50K", weight=weight)
+    case = population_of(frame, "income", favorable=">50K", weight=weight)
     women = compare_groups(case)["sex",].groups[0]
     assert (women.rows, round(women.impact_ratio, 4)) == (10_771, known)
     first = rank_proxies(case, fine_columns(case), case.groups["sex"])[0]

@@ -15,8 +15,8 @@ from workflows.audit.helpers import key_paths, with_effects
 import lfitx
 from lfitx import plots
 from lfitx._cli.audit import show_audit
+from lfitx._core.records import plain
 from lfitx._workflows.pages.audit_page import audit_page
-from lfitx._workflows.report.plain import plain
 from lfitx._workflows.report.report import as_report
 
 STORED = Path(__file__).with_name("report-format-1.json")

@@ -5,12 +5,12 @@ import operator
 import numpy as np
 import pandas as pd
 import pytest
-from workflows.audit.helpers import SCORES, case_of
+from workflows.audit.helpers import SCORES, population_of
 
 import lfitx
 from lfitx import stats
 from lfitx._core.model import describe
-from lfitx._workflows.audit.binning import fit_features, fit_head
+from lfitx._population.binning import fit_features, fit_head
 from lfitx._workflows.audit.evidence import Evidence
 from lfitx._workflows.audit.noise import coded, compare_with_baseline
 from lfitx._workflows.audit.relearn import frequencies
@@ -43,7 +43,9 @@ def test_the_biased_attribute_leads_aip_and_pw_ties_its_victims_to_low_scores(
 ):
     frame, target = lfitx.datasets.make_hiring(1500, random_state=seed), f"{name}_biased_score"
     ignore = tuple(set(SCORES) - {target})
-    case = case_of(frame, target, ("gender", "ethnicity"), baseline="blind_score", ignore=ignore)
+    case = population_of(
+        frame, target, ("gender", "ethnicity"), baseline="blind_score", ignore=ignore
+    )
     program = learned(case)
     fair = lfitx.learn(frame, "blind_score", ignore=SCORES[1:], discretizer=program)
     assert stats.absolute_increment(program, fair)["weighted"].idxmax() == name
@@ -83,7 +85,7 @@ def test_aip_leaves_its_noise_band_for_a_bias_and_not_for_noise(hiring, report):
     assert "gender has the highest weighted AIP" in str(next(leader(as_report(report))))
     noise = np.random.default_rng(0).normal(0, 0.03, (2, len(hiring)))
     frame = hiring.assign(score=hiring["fair"] + noise[0], fair=hiring["fair"] + noise[1])
-    case = case_of(frame, "score", ("gender",), baseline="fair")
+    case = population_of(frame, "score", ("gender",), baseline="fair")
     assert (
         "no attribute"
         in next(leader(as_report(report | compare_with_baseline(case, learned(case))))).headline
@@ -99,7 +101,7 @@ def test_a_redrawn_attribute_takes_less_of_the_rules_than_a_biased_one(report):
 @pytest.mark.parametrize("credit", ["all", "first"])
 def test_relearning_on_codes_gives_the_programs_freq(hiring, credit, engine):
     weight = np.random.default_rng(0).integers(1, 9, len(hiring))
-    case = case_of(
+    case = population_of(
         hiring, "score", ("gender",), ignore=("fair",), weight=weight, credit=credit, engine=engine
     )
     program = learned(case)
@@ -113,14 +115,14 @@ def test_relearning_on_codes_gives_the_programs_freq(hiring, credit, engine):
 )
 def test_no_bin_of_the_outcome_straddles_the_threshold(hiring, favorable, options):
     frame = hiring.round({"score": 2, "fair": 2})
-    case = case_of(frame, "score", ("gender",), favorable=favorable, **options)
+    case = population_of(frame, "score", ("gender",), favorable=favorable, **options)
     head = fit_head(case.table, case.settings, case.favorable)
     assert (case.favorable.codes(head)[head.encode(frame)] == case.favored).all()
     assert len(head.cuts) == 3 or 0.45 in head.cuts
 
 
 def test_rules_and_rates_use_the_same_groups(hiring):
-    case = case_of(
+    case = population_of(
         hiring, "score", ("experience",), ignore=("fair",), bins={"experience": [10, 20]}
     )
     assert learned(case).schema.attribute("experience").labels == case.groups["experience"].labels
@@ -149,7 +151,7 @@ def test_each_rule_states_its_coverage_by_group(hiring, result, report):
 
 
 def test_hide_below_keeps_single_rows_and_small_rules_out(hiring, result):
-    evidence = Evidence(case_of(hiring, "score", ("gender",), hide_below=4), result.program)
+    evidence = Evidence(population_of(hiring, "score", ("gender",), hide_below=4), result.program)
     assert evidence.hidden == sum(rule.support < 4 for rule in result.program.rules) > 0
     assert min(rule.rows for rule in evidence.rules()) == 4
     shown = evidence.against("gender")

@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 from workflows.audit.helpers import key_paths, pay_review
 
+from lfitx._core.records import plain
 from lfitx._workflows.audit.changes import earlier_report
 from lfitx._workflows.findings.logic import findings_text
 from lfitx._workflows.findings.topics import TABLES, findings
 from lfitx._workflows.pages.audit_page import audit_page
-from lfitx._workflows.report.plain import plain
 
 FILE = Path(__file__).with_name("report-format-1-findings.json")
 

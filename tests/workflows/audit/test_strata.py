@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.stats import fisher_exact
 from statsmodels.stats.contingency_tables import StratifiedTable
-from workflows.audit.helpers import case_of, counted
+from workflows.audit.helpers import counted, population_of
 
 import lfitx
 from lfitx._workflows.audit.strata import compare_strata
@@ -19,7 +19,7 @@ def jobs(*tables):
 
 
 def strata(frame, **options):
-    case = case_of(frame, **{"by": ("job",), "reference": "m", **options})
+    case = population_of(frame, **{"by": ("job",), "reference": "m", **options})
     return compare_strata(case, case.groups["sex"])
 
 

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from statsmodels.stats.proportion import confint_proportions_2indep
 
+from lfitx._stats.shares import difference, wilson
 from lfitx._workflows.audit import direct
-from lfitx._workflows.audit.shares import difference, wilson
 from lfitx._workflows.report.groups import Direct
 
 

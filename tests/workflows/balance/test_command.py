@@ -12,10 +12,10 @@ from fairsample_tests.helpers import biased_table
 from fairsample._intervals import _INTERVAL_DRAWS
 from fairsample._report import BoundedScore, FinalScores
 from lfitx import LimitError
+from lfitx._balance import encoding
+from lfitx._balance.rules import compare_rules
+from lfitx._balance.search import balance
 from lfitx._core.text import csv_text
-from lfitx._workflows.balance import encoding
-from lfitx._workflows.balance.rules import compare_rules
-from lfitx._workflows.balance.search import balance
 
 pytestmark = pytest.mark.filterwarnings("ignore:On the final split")
 

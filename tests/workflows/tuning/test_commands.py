@@ -6,7 +6,7 @@ from sklearn.datasets import load_iris
 
 import lfitx
 from lfitx._cli import main
-from lfitx._workflows.tuning.search import GroupingSearch
+from lfitx._tuning.search import GroupingSearch
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from sklearn.model_selection import StratifiedShuffleSplit
 import lfitx
 from lfitx import InputError
 from lfitx._learn.roles import prepare
-from lfitx._workflows.tuning.comparison import compare_discretizers
-from lfitx._workflows.tuning.holdout import state_folds
-from lfitx._workflows.tuning.plots import plot_bins
+from lfitx._tuning.comparison import compare_discretizers
+from lfitx._tuning.holdout import state_folds
+from lfitx._tuning.plots import plot_bins
 
 
 @pytest.fixture

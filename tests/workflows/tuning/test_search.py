@@ -9,8 +9,8 @@ from sklearn.datasets import load_wine
 import lfitx
 from lfitx import InputError, LfitxWarning, LimitError
 from lfitx._cli.options import WorkerOptions
-from lfitx._workflows.tuning import ranking, space
-from lfitx._workflows.tuning.search import GroupingSearch
+from lfitx._tuning import ranking, space
+from lfitx._tuning.search import GroupingSearch
 
 
 def planted(seed, rows=300):

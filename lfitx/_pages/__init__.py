@@ -1,0 +1,1 @@
+"""The page frame, charts, wording and workbook that all reports share."""

@@ -1,0 +1,1 @@
+"""Who the people are: each column's role, the groups, the outcome, and rows that repeat."""

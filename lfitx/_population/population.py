@@ -1,0 +1,273 @@
+"""Check the table, and gather what every part of the audit reads."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lfitx._core import cells
+from lfitx._core.attributes import Attribute, Intervals
+from lfitx._core.cells import Codes, Flags, Floats, Value
+from lfitx._core.checks import names_of
+from lfitx._core.errors import InputError, listing, warn
+from lfitx._core.model import Model
+from lfitx._core.table import Column, Table
+from lfitx._learn.roles import check_outcomes, prepare
+from lfitx._population import meanings
+from lfitx._population.binning import fit_protected, fit_strata, with_codes
+from lfitx._population.groups import Groups, protected_groups, strata_of
+from lfitx._population.judging import Outcomes, judge_attribute
+from lfitx._population.outcome import Favorable, find_favorable
+from lfitx._population.people import find_people
+from lfitx._population.settings import Settings
+from lfitx._stats.shares import Sample
+
+
+@dataclass(frozen=True)
+class Population:
+    """The audited rows. The frame's index is each row's position in the table as it came.
+
+    ``truth`` flags the rows whose true outcome is good, and those that have one. ``cautions``
+    says what was assumed about the table, for the reader to check.
+    """
+
+    table: Table
+    settings: Settings
+    favorable: Favorable
+    outcomes: Outcomes
+    attributes: tuple[Attribute, ...]
+    groups: dict[str, Groups]
+    strata: Groups | None = None
+    truth: tuple[Flags, Flags] | None = None
+    cautions: tuple[str, ...] = ()
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The raw rows."""
+        return self.table.frame
+
+    @property
+    def target(self) -> str:
+        """The column of audited outcomes."""
+        return self.table.targets[0]
+
+    @property
+    def favored(self) -> Flags:
+        """The rows with a favorable outcome."""
+        return self.outcomes.favored
+
+    @property
+    def known(self) -> Flags:
+        """The rows with any outcome."""
+        return self.outcomes.known
+
+    @property
+    def sample(self) -> Sample:
+        """The weights and the people together."""
+        return self.outcomes.sample
+
+    @property
+    def weights(self) -> Floats:
+        """The row weights, scaled to a mean of 1."""
+        return self.sample.weights
+
+    @property
+    def people(self) -> Codes | None:
+        """Each row's person, from 0, or None if each row is a separate person."""
+        return self.sample.people
+
+    @property
+    def pairs(self) -> int:
+        """How many comparisons of two groups share a level, over all protected attributes."""
+        return sum(groups.pairs for groups in self.groups.values())
+
+    @cached_property
+    def amounts(self) -> Floats | None:
+        """A numeric outcome, with NaN where it is missing. None for a decision."""
+        if self.favorable.op is None:
+            return None
+        numbers = self.table[self.target].numbers
+        return numbers if len(np.unique(numbers[self.known])) > 2 else None
+
+    @property
+    def controls(self) -> tuple[str, ...] | None:
+        """The only columns to hold equal, the strata among them, or None to hold all equal."""
+        settings = self.settings
+        return None if settings.controls is None else names_of([*settings.controls, *settings.by])
+
+    @cached_property
+    def covariates(self) -> pd.DataFrame:
+        """The protected columns and those that are held equal, with any timestamp as numbers."""
+        names, stamps = list(self.table.features), self.table.ids
+        if self.controls is not None:
+            names, stamps = [x for x in names if x in (*self.controls, *self.groups)], ()
+        columns = [self.table[name] for name in (*names, *stamps) if name not in self.settings.by]
+        timed = [x for x in columns if len(x.values) > cells.FEW_VALUES and x.moments is not None]
+        return self.frame[names].assign(**{x.name: x.moments for x in timed})
+
+    def held_equal(self, name: str) -> pd.DataFrame:
+        """Give the columns to hold equal while the groups of one attribute are compared."""
+        held = self.covariates.columns if self.controls is None else self.controls
+        return self.covariates[[x for x in self.covariates.columns if x in held and x != name]]
+
+    def held_columns(self, name: str) -> list[Column]:
+        """Give those of :meth:`held_equal` with their kinds. Dates are numbers here."""
+        return [
+            self.table[str(x)] if held.dtype == self.frame[x].dtype else Column.of(held)
+            for x, held in self.held_equal(name).items()
+        ]
+
+    def people_of(self, rows: NDArray[np.intp]) -> Codes | None:
+        """Number the people of some rows as they come, so that their ids decide nothing."""
+        return None if self.people is None else pd.factorize(self.people[rows])[0].astype(np.int32)
+
+    def random(self, purpose: str) -> np.random.Generator:
+        """Give a stream of its own to each purpose, so that no part disturbs another."""
+        return np.random.default_rng([self.settings.random_state, *ascii(purpose).encode()])
+
+    def shuffled(self, purpose: str) -> NDArray[np.intp]:
+        """Put the rows in a seeded order that does not depend on the order that they came in."""
+        return self._by_content[self.random(purpose).permutation(len(self.frame))]
+
+    def random_order(self, purpose: str) -> NDArray[np.intp]:
+        """Shuffle the people, and give their rows that have an outcome."""
+        order = self.shuffled(f"sample {purpose}")
+        if (people := self.people_of(order)) is not None:
+            order = order[np.argsort(people, kind="stable")]
+        return order[self.known[order]]
+
+    @cached_property
+    def _by_content(self) -> NDArray[np.intp]:
+        columns = sorted({*self.table.features, *self.covariates.columns})
+        names = [*columns, self.target, *names_of(self.settings.baseline)]
+        people = [] if self.people is None else [self.people]
+        keys: list[NDArray[Any]] = [*people, self.table.weights.units]
+        return np.lexsort([*keys, *(self.table[x].codes for x in names)])
+
+
+def open_population(
+    frame: pd.DataFrame, settings: Settings, possible: tuple[Value, ...] | None = None
+) -> Population:
+    """Check the columns' roles. ``possible`` is given for a model: the outcomes it could give."""
+    table = _prepared(frame, settings)
+    unstated = meanings.unstated_values((table[x] for x in settings.protected), settings.unknown)
+    table = with_codes(table, settings, unstated)
+    target = table[table.targets[0]]
+    # A model that gives everyone the same decision is a finding, not a mistake.
+    if possible is None:
+        # The plan names the other copies of the outcome, with all else that looks like one.
+        check_outcomes(replace(table, features=settings.protected))
+    units = table.weights.units
+    favorable = find_favorable(target, settings.favorable, units, possible or ())
+    favored, known = favorable.read(target.series)
+    if possible is None and len(np.unique(favored[known])) < 2:
+        raise InputError(
+            f"{'Every' if favored.any() else 'No'} outcome of {target.name!r} is {favorable}, so "
+            "no group can fare worse than another. Choose another favorable= (--favorable)."
+        )
+    cautions = [] if favorable.op else list(meanings.outcome_cautions(target, favorable.values))
+    if settings.baseline is not None:
+        _read_alike("baseline", table[settings.baseline], target.name, favorable)
+    truth = _truth(table, settings, favorable, cautions)
+
+    attributes = fit_protected(table, settings)
+    groups = protected_groups(attributes, table.frame, settings.reference, unstated)
+    ranges = [attribute for attribute in attributes if isinstance(attribute, Intervals)]
+    cautions += meanings.range_cautions(table, settings, ranges)
+    stable = [found.codes for name, found in groups.items() if name not in {a.name for a in ranges}]
+    people = find_people(table, settings, stable, [found.codes for found in groups.values()])
+    table = _as_ids(table, names_of(people.column))
+    cautions += [*people.cautions, *meanings.count_cautions(table, settings)]
+    sample = Sample(units / units.mean(), people.codes)
+    outcomes = Outcomes(favored, known, sample, settings.min_group, settings.min_share)
+    return Population(
+        table,
+        settings,
+        favorable,
+        outcomes,
+        attributes,
+        {name: judge_attribute(found, outcomes) for name, found in groups.items()},
+        strata_of(fit_strata(table, settings), table.frame) if settings.by else None,
+        truth,
+        tuple(cautions),
+    )
+
+
+def _prepared(frame: pd.DataFrame, settings: Settings) -> Table:
+    settings.check_roles()
+    asked = [names_of(o) for o in (settings.discretizer, settings.bins) if isinstance(o, Mapping)]
+    if isinstance(settings.discretizer, Model):
+        asked.append(settings.discretizer.schema.columns)
+    # Keeping text too would let one stray word turn a column of ages into dozens of groups.
+    measures = [*settings.protected, *settings.columns("controls")]
+    asked.append(tuple(name for name in measures if cells.is_numeric(cells.column(frame, name))))
+    unused = ("ignore", "baseline", "truth", "person")
+    table = prepare(
+        frame,
+        settings.target,
+        weight=settings.weight,
+        ignore=[name for option in unused for name in settings.columns(option)],
+        keep=(*settings.keep, *settings.by, *(name for names in asked for name in names)),
+    )
+    for name in table.ids:
+        if name in settings.protected:
+            raise InputError(f"The protected attribute {name!r} looks like an id, not like groups.")
+        if name in settings.columns("controls"):
+            raise InputError(
+                f"The control {name!r} has a value of its own in nearly every row, as an id has. "
+                "Leave it out or, if it is a date, name it in keep= (--keep) too."
+            )
+    chosen = (*settings.keep, *settings.protected, *settings.by, *settings.columns("controls"))
+    free = [x for x in table.features if x not in chosen and not settings.bins_given(x)]
+    if personal := [name for name in free if meanings.holds_names(table[name])]:
+        warn(
+            f"Left out {listing(personal)}: a person's name or address is no merit, and can give "
+            "the group away. Name a column in keep= (--keep) to use it anyway."
+        )
+    return _as_ids(table, personal)
+
+
+def _as_ids(table: Table, names: Sequence[str]) -> Table:
+    moved = [name for name in table.features if name in names]
+    features = tuple(name for name in table.features if name not in moved)
+    return replace(table, features=features, ids=(*table.ids, *moved)) if moved else table
+
+
+def _truth(
+    table: Table, settings: Settings, favorable: Favorable, cautions: list[str]
+) -> tuple[Flags, Flags] | None:
+    """Read the true outcomes, and add any caution about their words."""
+    if settings.truth is None:
+        if settings.truth_favorable is not None:
+            raise InputError(
+                "truth_favorable (--truth-favorable) names the good values of the true outcomes. "
+                "Name their column with truth= (--truth)."
+            )
+        return None
+    column = table[settings.truth]
+    if settings.truth_favorable is not None:
+        wanted, units = settings.truth_favorable, table.weights.units
+        favorable = find_favorable(column, wanted, units, option="truth_favorable")
+    if favorable.op is None:
+        cautions += meanings.outcome_cautions(column, favorable.values)
+    return _read_alike("truth", column, table.targets[0], favorable)
+
+
+def _read_alike(
+    role: str, column: Column, target: str, favorable: Favorable
+) -> tuple[Flags, Flags]:
+    """Read a second outcome. Refuse one in other words or units, where nobody would be favored."""
+    alike = column.numeric or not cells.non_numbers(column.values)
+    if alike if favorable.op else not column.is_score:
+        favored, known = favorable.read(column.series)
+        if len(np.unique(favored[known])) == 2:
+            return favored, known
+    mend = " Name its good values with truth_favorable= (--truth-favorable)." * (role == "truth")
+    raise InputError(
+        f"The {role} {column.name!r} must be in the terms of {target!r}, with some outcomes "
+        f"{favorable} and some not. It holds {listing(column.values, 5)}.{mend}"
+    )

@@ -1,0 +1,1 @@
+"""Statistics that know nothing of audits: shares, pooling, regression and cross-fitting."""

@@ -1,0 +1,232 @@
+"""Give each row its chance of each class, or its expected amount, from models that never saw it.
+
+A linear or logistic model of curves and surfaces is right for smooth effects, which trees approach
+only in steps. Boosted trees find what it lacks. The two are blended by their held-out fit, which
+also calibrates the result.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+
+from lfitx._core.cells import Codes, Floats
+from lfitx._core.parallel import run_tasks
+from lfitx._core.splits import assign_folds
+from lfitx._stats.design import Design
+from lfitx._stats.interactions import Inputs, Interaction, find_interactions
+from lfitx._stats.least_squares import LeastSquares
+from lfitx._stats.samples import firsts, thinned
+from lfitx._stats.threads import THREADS, Start, cores
+
+MOST_TRAINING_ROWS = 100_000
+_FEWEST_SCREENED = 16_000
+_PREDICTED_ROWS = 25_000
+_FLOOR = 1e-6
+
+Target = Codes | Floats
+"""Integer classes, or amounts."""
+
+
+class Fit(NamedTuple):
+    """A line for each row: the chance of each class, or the one expected amount.
+
+    ``additive`` is the same from a model without the ``interactions`` that this one needed.
+    """
+
+    expected: Floats
+    additive: Floats
+    interactions: list[Interaction]
+
+
+class Screened(NamedTuple):
+    """A target, with the additive model of some ``rows`` and the interactions that it misses."""
+
+    target: Any
+    rows: NDArray[np.intp]
+    coefficients: Floats
+    interactions: list[Interaction]
+
+
+def screen(design: Design, target: Any, people: Codes | None) -> Screened:
+    """Choose the terms of a target's smooth model. The rows must be in random order."""
+    lone, size = firsts(people, len(design.tree)), _size(target)
+    most = min(max(len(lone) // 2, _FEWEST_SCREENED), MOST_TRAINING_ROWS)
+    rows = lone[thinned(_strata(target)[lone], most)]
+    some, known = design.take(rows), target[rows]
+    coefficients = _smooth(some.additive, known, size)
+    fitted = some.additive @ coefficients
+    errors = np.eye(size)[known] - softmax(fitted, axis=1) if size else known[:, None] - fitted
+    return Screened(target, rows, coefficients, find_interactions(some, errors))
+
+
+@dataclass(frozen=True)
+class CrossFit:
+    """The smooth models go to ``start``, and are fitted while the trees grow."""
+
+    label: str
+    inputs: Inputs
+    seed: int
+    jobs: int | None
+    start: Start
+
+    def fits(self, screened: Sequence[Screened], people: Codes | None) -> list[Fit]:
+        """Model each of some targets by itself."""
+        design, targets = self.inputs.design, [each.target for each in screened]
+        lone = len(firsts(people, len(design.tree)))
+        # More folds leave more rows to learn from, of which a large table has enough.
+        count = 5 if lone <= 5_000 else 3 if lone <= 24_000 else 2
+        # Each model's errors lean towards its held-out rows. With shared folds, the leans cancel.
+        sizes = [max(_size(x), 1) for x in targets]
+        strata = np.ravel_multi_index([*map(_strata, targets)], sizes).astype(np.int32)
+        folds, fits = assign_folds(strata, count, self.seed, people), []
+        for target, rows, plain, found in screened:
+            expected, additive = self._held_out(found, target, folds), design.additive @ plain
+            if _size(target):  # Undo the thinning of the commoner classes.
+                kept = np.bincount(target[rows], minlength=_size(target)) + 0.5
+                additive = softmax(additive + np.log((np.bincount(target) + 0.5) / kept), axis=1)
+            fits.append(Fit(expected, additive, found))
+        return fits
+
+    def _held_out(self, found: list[Interaction], target: Any, folds: NDArray[np.intp]) -> Floats:
+        design, size, splits = self.inputs.design, _size(target), _splits(target, folds)
+        both, tasks = np.zeros((2, len(target), max(size, 1))), []
+
+        def smooth(rows: NDArray[np.intp], held_out: list[NDArray[np.intp]]) -> Any:
+            own = self.inputs.of(found, rows)
+            coefficients = _smooth(own, target[rows], size)
+            for held in held_out:
+                both[0, held] = self.inputs.times(found, held, coefficients)
+            return None if size else target[rows] - (own @ coefficients)[:, 0]
+
+        started = [self.start(smooth, *split) for split in splits]
+        for (rows, _), errors in zip(splits, started, strict=True):
+            left = target[rows] if size else errors.result()  # For amounts, trees mend the errors.
+            tasks.append((_trees, (design.tree[rows], design.categorical, left, size, self.seed)))
+        grown = run_tasks(self.label, tasks, self.jobs, if_long=True)
+        for each in started:
+            each.result()
+        # Threads share out the rows here, and so change no sum.
+        with THREADS.limit(limits=cores(self.jobs), user_api="openmp"):
+            for trees, (_, held_out) in zip(grown, splits, strict=True):
+                for held in held_out if trees is not None else ():
+                    both[1, held] = _scores(trees, design.tree[held], size)
+        return _blend(both, target) if size else _blend_amounts(both, target)
+
+
+def _splits(
+    target: Target, folds: NDArray[np.intp]
+) -> list[tuple[NDArray[np.intp], list[NDArray[np.intp]]]]:
+    """Give each fold's training rows, and its own rows in blocks."""
+    splits = []
+    for fold in range(folds.max() + 1):
+        (rows,), (held,) = (folds != fold).nonzero(), (folds == fold).nonzero()
+        blocks = np.array_split(held, len(held) // _PREDICTED_ROWS + 1)
+        splits.append((rows[thinned(_strata(target)[rows], MOST_TRAINING_ROWS)], blocks))
+    return splits
+
+
+def _size(target: Target) -> int:
+    """Give the number of classes, which is 0 for amounts."""
+    return 0 if target.dtype.kind == "f" else int(target.max()) + 1
+
+
+def _strata(target: Any) -> Codes:
+    return target if _size(target) else np.zeros(len(target), dtype=np.int32)
+
+
+def _trees(raw: Floats, nominal: list[bool], target: Any, size: int, seed: int) -> Any:
+    """Fit boosted trees, or none if a class is too rare."""
+    if size and np.bincount(target, minlength=size).min() < 2:
+        return None
+    trees = (HistGradientBoostingClassifier if size else HistGradientBoostingRegressor)(
+        learning_rate=0.3,
+        max_iter=40,
+        max_leaf_nodes=10,
+        l2_regularization=5.0,
+        categorical_features=nominal,
+        early_stopping=True,
+        validation_fraction=max(0.15, (size + 1) / len(target)),
+        n_iter_no_change=5,
+        tol=5e-4,
+        random_state=seed,
+    )
+    with THREADS.limit(limits=1):
+        return trees.fit(raw, target)
+
+
+def _scores(trees: Any, raw: Floats, size: int) -> Floats:
+    if size:
+        return np.log(np.maximum(trees.predict_proba(raw), _FLOOR))
+    return trees.predict(raw)[:, None]
+
+
+def _smooth(inputs: sparse.csr_array, target: Any, size: int) -> Floats:
+    """Fit with a ridge of 1. The first input must be the constant."""
+    if size:
+        return _logistic(inputs, target, size)
+    return LeastSquares(inputs, np.ones(len(target)), ridge=1.0).coefficients(target[:, None])
+
+
+def _logistic(inputs: sparse.csr_array, classes: Codes, size: int) -> Floats:
+    """Fit each class against the commonest.
+
+    Scaling each coefficient by its curvature makes this several times quicker than scikit-learn's
+    solver on rare categories and rare classes.
+    """
+    shares = (np.bincount(classes, minlength=size) + 0.5) / (len(classes) + size / 2)
+    (others,) = (np.arange(size) != shares.argmax()).nonzero()
+    observed, share = classes == others[:, None], shares[others, None]
+    start, backward, hits = np.log(share / shares.max()), inputs.T, np.flatnonzero(observed)
+    forward = inputs.tocsc() if size > 2 else inputs  # For several classes, by column is quicker.
+    squares = np.bincount(inputs.indices, inputs.data**2, inputs.shape[1])
+    scale = (0.6 * share * (1 - share) * squares + 1) ** -0.5
+
+    def loss(scaled: Floats) -> tuple[float, Floats]:
+        slopes = scaled.reshape(scale.shape) * scale
+        scores = np.ascontiguousarray((forward @ slopes.T).T) + start
+        top = np.maximum(scores.max(axis=0), 0)
+        odds = np.exp(scores - top)
+        total = np.exp(-top) + odds.sum(axis=0)
+        value = (top + np.log(total)).sum() - scores.take(hits).sum() + (slopes**2).sum() / 2
+        return value, (((backward @ (odds / total - observed).T).T + slopes) * scale).ravel()
+
+    options = {"ftol": 1e-4, "maxiter": 150}
+    found = minimize(loss, np.zeros(scale.size), jac=True, method="L-BFGS-B", options=options)
+    coefficients = np.zeros((inputs.shape[1], size))
+    coefficients[:, others] = (found.x.reshape(scale.shape) * scale).T
+    coefficients[0, others] += start[:, 0]
+    return coefficients
+
+
+def _blend_amounts(both: Floats, amounts: Floats) -> Floats:
+    terms = np.column_stack([np.ones(len(amounts)), *both])
+    return terms @ np.linalg.lstsq(terms, amounts[:, None], rcond=None)[0]
+
+
+def _blend(logs: Floats, classes: Codes) -> Floats:
+    """``logs`` has the smooth model's scores, which become log chances here, and the trees'."""
+    size = logs.shape[2]
+    logs[0] = np.maximum(log_softmax(logs[0], axis=1), np.log(_FLOOR))
+    # The rows of a very large table are thinned at random, which keeps the classes' shares.
+    step = -(-len(classes) // (2 * MOST_TRAINING_ROWS))
+    some = np.ascontiguousarray(logs[:, ::step].transpose(0, 2, 1))
+    observed = classes[::step] == np.arange(size)[:, None]
+    hits = np.flatnonzero(observed)
+
+    def loss(parameters: Floats) -> tuple[float, Floats]:
+        scores = parameters[0] * some[0] + parameters[1] * some[1] + parameters[2:, None]
+        fitted = log_softmax(scores, axis=0)
+        errors = np.exp(fitted) - observed
+        gradient = np.concatenate([(some * errors).sum(axis=(1, 2)), errors.sum(axis=1)])
+        return -fitted.take(hits).sum(), gradient
+
+    start = np.array([0.5, 0.5, *[0.0] * size])
+    found = minimize(loss, start, jac=True, bounds=[(0, 10), (0, 10), *[(None, None)] * size]).x
+    return softmax(found[0] * logs[0] + found[1] * logs[1] + found[2:], axis=1)

@@ -1,0 +1,139 @@
+"""Find the pairs and triples of columns that act together, which an additive model misses."""
+
+from collections.abc import Iterator
+from functools import cache, reduce
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import chdtrc
+
+from lfitx._core.cells import Codes, Floats
+from lfitx._stats.design import Design, one_column
+
+Interaction = tuple[int, ...]
+
+_MOST_PAIRS = 6
+_MOST_TRIPLES = 2
+_MOST_IN_TRIPLES = 40
+_TRIPLE_SHAPES = 4
+_MOST_FACTORS = 400
+_CHANCE = 0.01
+
+
+def find_interactions(design: Design, errors: Floats) -> list[Interaction]:
+    """Give the sets of columns whose products follow a model's errors more than chance would.
+
+    A pair gets two score tests: of its plain product, and of all the products of its shapes.
+    """
+    count = design.tree.shape[1]
+    parts = [_factors(design, column, max(_MOST_FACTORS // count, 1)) for column in range(count)]
+    owner = np.repeat(np.arange(count), [part.shape[1] for part in parts])
+    columns, starts, sizes = np.unique(owner, return_index=True, return_counts=True)
+    if len(columns) < 2:
+        return []
+    factors = np.hstack(parts)
+    first, second = np.triu_indices(len(columns), 1)
+    p_values = np.ones(len(first))
+    tested = errors.T[1:] if errors.shape[1] == 2 else errors.T
+    for error in tested:
+        squares = _squared_scores(factors, error)
+        blocks = np.add.reduceat(np.add.reduceat(squares, starts), starts, axis=1)
+        plain = chdtrc(1, squares[starts[first], starts[second]])
+        whole = chdtrc(sizes[first] * sizes[second], blocks[first, second])
+        p_values = np.minimum(p_values, np.minimum(plain, whole))
+    pairs = _least_likely(columns[np.column_stack([first, second])], p_values * len(tested))
+    triples = _triples(factors[:, starts[:_MOST_IN_TRIPLES]], tested)
+    return pairs[:_MOST_PAIRS] + [tuple(columns[list(t)].tolist()) for t in triples[:_MOST_TRIPLES]]
+
+
+class Inputs:
+    """Adds to a design's additive columns each interaction's plain product, and a surface for it.
+
+    That is too large to hold for all the rows of a large table, so it is made for some at a time.
+    """
+
+    def __init__(self, design: Design) -> None:
+        # A column's matrices keep one line for each distinct value, and rows are looked up there.
+        values = cache(lambda column: _distinct(design.tree[:, column]))
+        self.design, self._values = design, values
+        self._shapes = cache(lambda column, *most: design.shapes(column, *most)[values(column)[1]])
+        self._line = cache(lambda column: _factors(design, column, 1)[values(column)[1]])
+
+    def of(self, interactions: list[Interaction], rows: NDArray[np.intp]) -> sparse.csr_array:
+        """Give the inputs of some rows."""
+        return sparse.hstack([*self._blocks(interactions, rows)], format="csr")
+
+    def times(
+        self, interactions: list[Interaction], rows: NDArray[np.intp], coefficients: Floats
+    ) -> Floats:
+        """Multiply the inputs of some rows by coefficients, without joining them first."""
+        total, start = np.zeros((len(rows), coefficients.shape[1])), 0
+        for block in self._blocks(interactions, rows):
+            total += block @ coefficients[start : start + block.shape[1]]
+            start += block.shape[1]
+        return total
+
+    def _blocks(
+        self, interactions: list[Interaction], rows: NDArray[np.intp]
+    ) -> Iterator[sparse.csr_array]:
+        yield self.design.additive[rows]
+        for columns in interactions:
+            most = () if len(columns) == 2 else (_TRIPLE_SHAPES,)
+            codes = {column: self._values(column)[0][rows] for column in columns}
+            yield one_column(reduce(np.multiply, (self._line(c)[codes[c], 0] for c in columns)))
+            yield reduce(_crossed, (self._shapes(c, *most)[codes[c]] for c in columns))
+
+
+def _distinct(cells: Floats) -> tuple[Codes, NDArray[np.intp]]:
+    """Number a column's values, and give a row that has each."""
+    codes = pd.factorize(cells, use_na_sentinel=False)[0].astype(np.int32)
+    examples = np.empty(codes.max() + 1, dtype=np.intp)
+    examples[codes] = np.arange(len(codes))
+    return codes, examples
+
+
+def _crossed(left: sparse.csr_array, right: sparse.csr_array) -> sparse.csr_array:
+    """Multiply every column of one matrix by every column of the other."""
+    row_of = np.repeat(np.arange(left.shape[0]), np.diff(left.indptr))
+    copies = right[row_of]
+    sizes = np.diff(copies.indptr)
+    columns = np.repeat(left.indices * right.shape[1], sizes) + copies.indices
+    parts = (np.repeat(left.data, sizes) * copies.data, columns, copies.indptr[left.indptr])
+    return sparse.csr_array(parts, shape=(left.shape[0], left.shape[1] * right.shape[1]))
+
+
+def _triples(lines: Floats, errors: Floats) -> list[Interaction]:
+    """Test the plain product of every three columns."""
+    triples = np.array(list(combinations(range(lines.shape[1]), 3)), dtype=np.intp).reshape(-1, 3)
+    squares = np.zeros((lines.shape[1],) * 3)
+    for error in errors:
+        for first, line in enumerate(lines.T[:-2]):
+            rest = slice(first + 1, None)
+            found = _squared_scores(lines[:, rest], error * line)
+            squares[first, rest, rest] = np.maximum(squares[first, rest, rest], found)
+    return _least_likely(triples, chdtrc(1, squares[tuple(triples.T)]) * len(errors))
+
+
+def _squared_scores(factors: Floats, error: Floats) -> Floats:
+    signed = factors.T * error
+    return (signed @ factors) ** 2 / (signed**2 @ factors**2 + 1)
+
+
+def _least_likely(candidates: NDArray[np.intp], p_values: Floats) -> list[Interaction]:
+    order = np.argsort(p_values, kind="stable")
+    return [tuple(candidates[k].tolist()) for k in order if p_values[k] < _CHANCE / len(order)]
+
+
+def _factors(design: Design, column: int, most: int) -> Floats:
+    """Give a column's first few contrasts, uncorrelated and with a variance of 1."""
+    shapes = design.shapes(column)
+    if design.categorical[column]:
+        raw = shapes[:, : min(most, 6)].toarray()
+    else:
+        place = shapes @ np.linspace(-1, 1, shapes.shape[1])
+        raw = np.vander(place, min(shapes.shape[1], 5, most + 1), increasing=True)[:, 1:]
+    basis, scale = np.linalg.qr(np.column_stack([np.ones(len(raw)), raw]))
+    return (basis * len(basis) ** 0.5)[:, np.abs(scale.diagonal()) > 1e-6][:, 1:]
