@@ -23,12 +23,21 @@ MOVED = {
     "_schema.groups.Clusters": "_core.hashes.Clusters",
     "_schema.groups.JoinedHash": "_core.hashes.JoinedHash",
     "_schema.schema.Schema": "_core.schema.Schema",
-    "_tuning.comparison.Comparison": "_tuning.comparison.Comparison",
-    "_tuning.search.GroupingSearch": "_tuning.search.GroupingSearch",
     "_tuning.transformers.BiometricHashDiscretizer": (
         "_discretize.transformers.BiometricHashDiscretizer"
     ),
     "_tuning.transformers.CAIMDiscretizer": "_discretize.transformers.CAIMDiscretizer",
+    "_workflows.audit.shares.Estimate": "_stats.shares.Estimate",
+    "_workflows.audit.shares.Rate": "_stats.shares.Rate",
+    "_workflows.repair.report.ChangedRule": "_repair.report.ChangedRule",
+    "_workflows.repair.report.FrontPoint": "_repair.report.FrontPoint",
+    "_workflows.repair.report.GroupShare": "_repair.report.GroupShare",
+    "_workflows.repair.report.HeldOutFigures": "_repair.report.HeldOutFigures",
+    "_workflows.repair.report.RepairReport": "_repair.report.RepairReport",
+    "_workflows.repair.report.StrongProxy": "_repair.report.StrongProxy",
+    "_workflows.repair.result.Repair": "_repair.result.Repair",
+    "_workflows.tuning.comparison.Comparison": "_tuning.comparison.Comparison",
+    "_workflows.tuning.search.GroupingSearch": "_tuning.search.GroupingSearch",
 }
 
 
@@ -44,7 +53,7 @@ class _OldModule(ModuleType):
 
 
 def install() -> None:
-    """Let pickle import the old modules, and the packages that held them."""
+    """Let pickle import the old modules."""
     for old in MOVED:
-        while old := old.rpartition(".")[0]:
-            sys.modules.setdefault(f"lfitx.{old}", _OldModule(f"lfitx.{old}"))
+        name = f"lfitx.{old.rpartition('.')[0]}"
+        sys.modules.setdefault(name, _OldModule(name))

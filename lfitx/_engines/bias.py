@@ -22,7 +22,7 @@ from lfitx._engines.terms import Bits, options
 
 SEEDS = 20
 WIDTH = 3
-PRICES = (0, 30, 80)
+PENALTIES = (0, 30, 80)
 """What the first, second and third condition must add to a score, in hundredths."""
 
 WEAKER_PENALTY = 50
@@ -58,15 +58,15 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class BiasTask:
-    """``values`` and ``ledger`` have a line for each row.
+    """``values`` and ``statistics`` have a line for each row.
 
-    The ledger holds whole numbers: the residual in units of ``step``, its square, the models'
+    The statistics are whole numbers: the residual in units of ``step``, its square, the models'
     variance and the weight. ``overall`` is the sum of the rows' effects, in the same units.
     """
 
     vocabulary: Vocabulary
     values: Codes
-    ledger: Floats
+    statistics: Floats
     fewest_rows: int
     least_weight: int
     overall: int = 0
@@ -80,15 +80,17 @@ class BiasTask:
 
     def score(self, body: list[int], among: list[int] | None = None) -> float:
         """Say by how many standard deviations a body stands out: in all rows, or a wider body's."""
-        totals = self.ledger.sum(axis=0) if among is None else self.cover(among) @ self.ledger
-        sums = (self.cover(body) @ self.ledger)[:, None]
-        scale = _scale(self, totals[1:], sums[1:])
+        totals = (
+            self.statistics.sum(axis=0) if among is None else self.cover(among) @ self.statistics
+        )
+        sums = (self.cover(body) @ self.statistics)[:, None]
+        scale = _normalizer(self, totals[1:], sums[1:])
         weaker_penalty = WEAKER_PENALTY if among is None else 0
         return float(_scores(self, totals[0], sums[0], scale, weaker_penalty)[0])
 
-    def with_excess(self, residual: Floats) -> "BiasTask":
-        """Replace the first column of the ledger."""
-        return replace(self, ledger=np.column_stack([residual, self.ledger[:, 1:]]))
+    def with_residuals(self, residual: Floats) -> "BiasTask":
+        """Replace the first column of the statistics."""
+        return replace(self, statistics=np.column_stack([residual, self.statistics[:, 1:]]))
 
 
 class _Node(NamedTuple):
@@ -97,7 +99,7 @@ class _Node(NamedTuple):
     rows: Flags
 
 
-class _Scale(NamedTuple):
+class _Normalizer(NamedTuple):
     """What a body's score needs beside its sum. ``deviation`` is infinite if it is too light."""
 
     share: Floats
@@ -106,19 +108,21 @@ class _Scale(NamedTuple):
     rest: Floats
 
 
-def price(body: list[int]) -> float:
+def penalty(body: list[int]) -> float:
     """Give what is taken off a body's score for its length."""
-    return sum(PRICES[: len(body)]) / 100
+    return sum(PENALTIES[: len(body)]) / 100
 
 
 def bias_body(task: BiasTask, engine: str) -> list[int]:
     """Give the conditions under which the effect stands out most, or none if none are allowed."""
     if engine != "prolog":
-        return mirror(task, task.ledger[None, :, 0])[0][1]
+        return mirror(task, task.statistics[None, :, 0])[0][1]
     # Rows with large numbers take the low bits, so that the planes of high digits are short.
-    order = np.argsort(-task.ledger[:, 1:].max(axis=1), kind="stable")
-    task = replace(task, values=np.asfortranarray(task.values[order]), ledger=task.ledger[order])
-    vocabulary, (residual, *others) = task.vocabulary, task.ledger.T.astype(np.int64)
+    order = np.argsort(-task.statistics[:, 1:].max(axis=1), kind="stable")
+    task = replace(
+        task, values=np.asfortranarray(task.values[order]), statistics=task.statistics[order]
+    )
+    vocabulary, (residual, *others) = task.vocabulary, task.statistics.T.astype(np.int64)
     attributes = [
         Splits(bool(ordered), [(yes, no, bitset(task.cover([yes]))) for yes, no in splits]).term()
         for ordered, splits in zip(vocabulary.ordered, vocabulary.splits, strict=True)
@@ -132,7 +136,7 @@ def bias_body(task: BiasTask, engine: str) -> list[int]:
         **dict(zip(names, digits, strict=True)),
     )
     limits = options(
-        penalties=PRICES,
+        penalties=PENALTIES,
         weaker_penalty=WEAKER_PENALTY,
         seeds=SEEDS,
         width=WIDTH,
@@ -143,7 +147,7 @@ def bias_body(task: BiasTask, engine: str) -> list[int]:
 
 
 def mirror(task: BiasTask, residuals: Floats) -> list[tuple[float, list[int]]]:
-    """Search with each line of ``residuals`` in place of the ledger's first column.
+    """Search with each line of ``residuals`` in place of the statistics' first column.
 
     Give each search's best score, less the penalty for its conditions, and the body that has it.
     """
@@ -161,18 +165,18 @@ class _Searches:
     covers: dict[int, Flags] = field(default_factory=dict)
 
     def run(self) -> list[tuple[float, list[int]]]:
-        everyone = _Node(0.0, [], np.ones(len(self.task.ledger), dtype=bool))
+        everyone = _Node(0.0, [], np.ones(len(self.task.statistics), dtype=bool))
         beams, best = (
             [[everyone] for _ in self.residuals],
             [(0.0, list[int]())] * len(self.residuals),
         )
-        for room in (SEEDS, *[WIDTH] * (len(PRICES) - 2), 1):
+        for room in (SEEDS, *[WIDTH] * (len(PENALTIES) - 2), 1):
             if not any(beams):
                 break
             found = self._extensions(beams)
             beams = [self._next_beam(*each, room) for each in zip(beams, found, strict=True)]
             for search, beam in enumerate(beams):
-                net = beam[0].score - price(beam[0].body) if beam else 0.0
+                net = beam[0].score - penalty(beam[0].body) if beam else 0.0
                 if net > 0 and net >= best[search][0]:
                     best[search] = net, beam[0].body
         return best
@@ -182,9 +186,11 @@ class _Searches:
         task, nodes = self.task, [node for beam in beams for node in beam]
         searches = np.repeat(np.arange(len(beams)), [*map(len, beams)])
         residual, others, lines = self._sums(nodes, searches)
-        scale = _Scale(*(x[lines] for x in _scale(task, task.ledger[:, 1:].sum(axis=0), others)))
+        scale = _Normalizer(
+            *(x[lines] for x in _normalizer(task, task.statistics[:, 1:].sum(axis=0), others))
+        )
         scores = _scores(task, self.residuals.sum(axis=1)[searches, None], residual, scale)
-        scores *= scores > np.array([[x.score + PRICES[len(x.body)] / 100] for x in nodes])
+        scores *= scores > np.array([[x.score + PENALTIES[len(x.body)] / 100] for x in nodes])
         for conditions in zip(*(node.body for node in nodes), strict=True):
             scores *= task.vocabulary.may_follow[task.vocabulary.attribute[list(conditions)]]
         return np.split(scores, np.cumsum([*map(len, beams)])[:-1])
@@ -192,7 +198,7 @@ class _Searches:
     def _sums(self, nodes: list[_Node], searches: NDArray[np.intp]) -> tuple[Floats, Floats, Codes]:
         """Add up each node's rows under each condition.
 
-        Give the residuals by node, the rest of the ledger by distinct body, and each node's body.
+        Give the residuals by node, the other statistics by distinct body, and each node's body.
         """
         users: dict[tuple[int, ...], list[int]] = defaultdict(list)
         for place, node in enumerate(nodes):
@@ -214,15 +220,15 @@ class _Searches:
 
     @cached_property
     def _whole(self) -> Floats:
-        everyone = np.ones(len(self.task.ledger), dtype=bool)
+        everyone = np.ones(len(self.task.statistics), dtype=bool)
         return self._by_value(everyone, np.arange(len(self.residuals)))
 
     @cached_property
     def _figures(self) -> Floats:
-        return np.column_stack([self.task.ledger[:, 1:], self.residuals.T])
+        return np.column_stack([self.task.statistics[:, 1:], self.residuals.T])
 
     def _by_value(self, flags: Flags, searches: NDArray[np.intp]) -> Floats:
-        """Add up the rest of the ledger, and then some searches' residuals, over some rows."""
+        """Add up the rest of the statistics, and then some searches' residuals, over some rows."""
         (rows,), width = flags.nonzero(), self.task.values.shape[1]
         values = self.task.values.take(rows, axis=0).ravel()
         starts = np.arange(0, len(values) + 1, width, dtype=np.int32)
@@ -258,21 +264,21 @@ class _Searches:
         return found
 
 
-def _scale(task: BiasTask, totals: Floats, sums: Floats) -> _Scale:
+def _normalizer(task: BiasTask, totals: Floats, sums: Floats) -> _Normalizer:
     squares, expected, weight = sums
     share, rest = weight / totals[2], totals[2] - weight
     inside = np.maximum(squares, expected)
     outside = np.maximum(totals[0] - squares, totals[1] - expected)
     variance = (1 - share) * (1 - share) * inside + share * share * outside + 1
     allowed = np.minimum(weight, rest) >= task.least_weight
-    return _Scale(share, np.where(allowed, np.sqrt(variance), np.inf), weight, rest)
+    return _Normalizer(share, np.where(allowed, np.sqrt(variance), np.inf), weight, rest)
 
 
 def _scores(
     task: BiasTask,
     total: Floats,
     residual: Floats,
-    scale: _Scale,
+    scale: _Normalizer,
     weaker_penalty: int = WEAKER_PENALTY,
 ) -> Floats:
     share, deviation, weight, rest = scale

@@ -5,6 +5,7 @@ import pandas as pd
 
 from lfitx._core.checks import check_count
 from lfitx._core.errors import InputError
+from lfitx._core.source import SYNTHETIC
 
 # Each merit's number of levels (None for years of experience), and its share of the score.
 _MERITS: dict[str, tuple[int | None, float]] = {
@@ -77,4 +78,5 @@ def make_hiring(
     frame["blind_score"] = np.round(blind, 4)
     frame["gender_biased_score"] = np.round(blind * (1 - penalty * (1 - male)), 4)
     frame["ethnicity_biased_score"] = np.round(blind * (1 + penalty * (1 - group)), 4)
+    frame.attrs[SYNTHETIC] = True
     return frame

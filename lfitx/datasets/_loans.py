@@ -6,6 +6,7 @@ from scipy.special import expit
 
 from lfitx._core.checks import check_count
 from lfitx._core.errors import InputError
+from lfitx._core.source import SYNTHETIC
 
 _LEAST_CHANCE = 0.3
 
@@ -45,4 +46,6 @@ def make_loans(
         "debt": debt,
         "approved": np.where(rng.random(n_rows) < chance, "yes", "no"),
     }
-    return pd.DataFrame(columns)
+    frame = pd.DataFrame(columns)
+    frame.attrs[SYNTHETIC] = True
+    return frame

@@ -10,7 +10,7 @@ from scipy.special import log_ndtr
 
 from lfitx._core.cells import Flags
 from lfitx._core.progress import track
-from lfitx._engines.bias import BiasTask, bias_body, price
+from lfitx._engines.bias import BiasTask, bias_body, penalty
 from lfitx._engines.choice import choose_engine
 from lfitx._population.population import Population
 from lfitx._stats.shares import LEVEL, Z_95
@@ -74,7 +74,7 @@ def bias_rules(population: Population, pairs: Sequence[PairedGroup]) -> dict[str
         for pair in pairs:
             own, amount = conditions[pair.attribute], population.amounts is not None
             if own and (task := search_task(pair.comparison, own, fewest, amount)):
-                hunts.append(_Hunt(pair, own, task, np.ones(len(task.ledger), dtype=bool)))
+                hunts.append(_Hunt(pair, own, task, np.ones(len(task.statistics), dtype=bool)))
                 _search(population, hunts[-1])
             advance(1)
     chance = ChanceScores(
@@ -103,7 +103,7 @@ def _search(population: Population, hunt: _Hunt) -> None:
             return
         task = again
     engine = population.settings.engine
-    if engine == "auto" and len(task.ledger) > _MOST_PROLOG_ROWS:
+    if engine == "auto" and len(task.statistics) > _MOST_PROLOG_ROWS:
         engine = "python"
     if not (body := bias_body(task, choose_engine(engine, "the search for bias rules", "python"))):
         return
@@ -115,9 +115,11 @@ def _search(population: Population, hunt: _Hunt) -> None:
             weights = rest.weights[side]
             means = np.average([rest.group[side], rest.outcome[side]], axis=1, weights=weights)
             shared[side] = weights * means.prod()
-        score = min(score, task.with_excess(task.ledger[:, 0] - shared / task.step).score(body))
+        score = min(
+            score, task.with_residuals(task.statistics[:, 0] - shared / task.step).score(body)
+        )
         score -= _MODEL_MARGIN
-    hunt.body, hunt.score = _trimmed(task, body), score - price(body)
+    hunt.body, hunt.score = _trimmed(task, body), score - penalty(body)
 
 
 def _trimmed(task: BiasTask, body: list[int]) -> list[int]:
@@ -173,7 +175,7 @@ def _reach(score: float, threshold: float) -> float:
 
 def _rule(population: Population, hunt: _Hunt, found: _Confirmed) -> BiasRule:
     pair, cover = hunt.pair, hunt.task.cover(found.body)
-    enough = hunt.task.ledger[hunt.open, 3].sum() >= hunt.task.least_weight
+    enough = hunt.task.statistics[hunt.open, 3].sum() >= hunt.task.least_weight
     inside, outside = map(pair.comparison.effect_in, (cover, hunt.open if enough else ~cover))
     luck = (found.reach - Z_95) * inside.error
     low, high = inside.low - _EDGE_MARGIN * inside.error, inside.high + _EDGE_MARGIN * inside.error

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lfitx._core.cells import Codes
 from lfitx._core.parallel import run_tasks
 from lfitx._core.progress import track
-from lfitx._engines.bias import PRICES, BiasTask, mirror
+from lfitx._engines.bias import PENALTIES, BiasTask, mirror
 from lfitx._population.population import Population
 from lfitx._stats.shares import LEVEL
 
@@ -18,7 +18,7 @@ _BATCH = 180  # The searches of one batch share much of their work.
 
 
 class ChanceScores:
-    """A redraw flips the sign of each person's excess at random, and runs every search again.
+    """A redraw flips the sign of each person's residual at random, and runs every search again.
 
     It keeps the best score of all, so all groups and attributes share one level. Redraws are made
     only as they are needed.
@@ -34,7 +34,7 @@ class ChanceScores:
         bodies = sum(
             math.comb(len(task.vocabulary.meets), length)
             for task, _ in tasks
-            for length in range(1, len(PRICES) + 1)
+            for length in range(1, len(PENALTIES) + 1)
         )
         # By Hoeffding's bound, one redraw passes this score with a chance of under 1 in `redraws`.
         bound = math.sqrt(2 * math.log(2 * max(bodies, 1) * (len(self._seeds) + 1)))
@@ -73,4 +73,4 @@ def _flips(people: Codes, rng: np.random.Generator) -> NDArray[np.int8]:
 
 
 def _redrawn(task: BiasTask, signs: NDArray[np.int8]) -> list[float]:
-    return [score for score, _ in mirror(task, signs * task.ledger[:, 0])]
+    return [score for score, _ in mirror(task, signs * task.statistics[:, 0])]

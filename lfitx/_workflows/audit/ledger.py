@@ -15,7 +15,7 @@ from lfitx._workflows.audit.vocabulary import Conditions
 LEAST_SHARE = 0.005
 _REDRAWN_ROWS = 10_000
 _MOST_SHIFT = 8.0  # In log odds.
-_STEPS = 8  # A typical excess is this many units, and a typical weight twice as many.
+_STEPS = 8  # A typical residual is this many units, and a typical weight twice as many.
 
 
 def search_task(
@@ -24,24 +24,26 @@ def search_task(
     """Give the task, or None if no rule could be found in these rows."""
     weights, group = comparison.weights, comparison.group
     left = _unexplained(comparison, amount)
-    excess, weight = weights * group * left, weights * group**2
+    residual, weight = weights * group * left, weights * group**2
     nominal = weights**2 * comparison.variance * (left**2 + comparison.noise**2)
     if comparison.observed:
         nominal = weights**2 * np.average(left**2, weights=weights)
-    people = len(firsts(comparison.people, len(excess)))
+    people = len(firsts(comparison.people, len(residual)))
     least = max(FEWEST_COMPARABLE * weights.sum() / people, LEAST_SHARE * weight.sum())
-    typical = np.sqrt(np.mean(excess**2))
+    typical = np.sqrt(np.mean(residual**2))
     if weight.sum() < 2 * least or typical < 1e-7:
         return None
     # A person's rows move together, which spreads every sum by about the same factor.
-    tied = max((by_person(excess, comparison.people) ** 2).sum() / (excess**2).sum(), 1)
+    tied = max((by_person(residual, comparison.people) ** 2).sum() / (residual**2).sum(), 1)
     step, unit = typical / _STEPS, weight.mean() / (2 * _STEPS)
-    squares = (np.ceil(tied * x / step**2) for x in (excess**2, nominal))
-    ledger = np.column_stack([_whole(excess / step), *squares, _whole(weight / unit)])
+    squares = (np.ceil(tied * x / step**2) for x in (residual**2, nominal))
+    statistics = np.column_stack([_whole(residual / step), *squares, _whole(weight / unit)])
     values = conditions.values[comparison.rows]
     least_weight = int(np.ceil(least / unit))
     overall = round(float(weights @ (group * comparison.outcome)) / step)
-    return BiasTask(conditions.vocabulary, values, ledger, fewest_rows, least_weight, overall, step)
+    return BiasTask(
+        conditions.vocabulary, values, statistics, fewest_rows, least_weight, overall, step
+    )
 
 
 def redrawn_task(task: BiasTask, comparison: GroupComparison) -> tuple[BiasTask, Codes]:
@@ -56,9 +58,9 @@ def redrawn_task(task: BiasTask, comparison: GroupComparison) -> tuple[BiasTask,
     # Beside a small group, most rows of the other carry little weight.
     rows = thinned(members, min(max(4 * sizes.min(), _REDRAWN_ROWS // 4), _REDRAWN_ROWS))
     each = (sizes / np.maximum(np.bincount(members[rows], minlength=2), 1))[members[rows], None]
-    ledger = task.ledger[rows] * each ** np.array([0.5, 1, 1, 1]) * np.array([1, 1, 0, 1])
+    statistics = task.statistics[rows] * each ** np.array([0.5, 1, 1, 1]) * np.array([1, 1, 0, 1])
     people = np.arange(len(rows)) if comparison.people is None else comparison.people[rows]
-    thin = replace(task, values=task.values[rows], ledger=ledger, fewest_rows=0)
+    thin = replace(task, values=task.values[rows], statistics=statistics, fewest_rows=0)
     return thin, np.unique(people, return_inverse=True)[1].astype(np.int32)
 
 
