@@ -47,6 +47,8 @@ def as_pandas(data: Any) -> Any:
         dtype = series.dtype
         if dtype == nw.Enum:
             return pd.Categorical(series.to_list(), dtype.categories, ordered=True)
+        if _is_ordered_dictionary(getattr(series.to_native(), "type", None)):
+            return series.to_native().to_pandas().array
         if dtype.is_integer() and (series.null_count() or dtype in (nw.Int128, nw.UInt128)):
             return pd.array(series.to_list())
         if dtype.is_integer() or dtype.is_float():
@@ -74,7 +76,16 @@ def as_frame(table: object, wanted: Iterable[str] = ()) -> pd.DataFrame:
         warn(note)
     if changes := respellings(names, wanted):
         names = [changes.get(name, name) for name in names]
-    return table if names == list(table.columns) else table.set_axis(names, axis="columns")
+    frame = table if names == list(table.columns) else table.set_axis(names, axis="columns")
+    for name, dtype in zip(names, frame.dtypes, strict=True):
+        if _is_ordered_dictionary(getattr(dtype, "pyarrow_dtype", None)):
+            coded: Any = frame[name].array
+            frame = with_column(frame, name, coded.__arrow_array__().to_pandas().array)
+    return frame
+
+
+def _is_ordered_dictionary(arrow_type: object) -> bool:
+    return bool(getattr(arrow_type, "ordered", False))
 
 
 def column(frame: pd.DataFrame, name: str) -> pd.Series:

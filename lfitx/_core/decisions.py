@@ -1,11 +1,13 @@
 """Get one decision for each row from any kind of model."""
 
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lfitx._core.cells import as_frame
+from lfitx._core import frames
+from lfitx._core.cells import as_frame, as_pandas
 from lfitx._core.errors import InputError, listing
 from lfitx._core.model import Model
 from lfitx._core.names import respellings
@@ -17,25 +19,24 @@ _WHOLE_TABLE = (
 )
 
 
-def decisions(model: Any, X: Any) -> pd.Series:
+def decisions(model: Any, X: Any, unread: Collection[str] = ()) -> pd.Series:
     """Ask an estimator, a pipeline, a Program or a function of the whole table.
 
-    The model gets a copy of ``X`` in the form that it came in, a DataFrame or a 2-D array, less
-    any columns that it was fitted without. The result has the index of ``X``, and is named
-    "decision" unless the model is a Program.
+    The model gets a copy of ``X`` in the form that it came in, any library's frame or a 2-D array.
+    An estimator that names its columns gets those, in its own order, and any other gets all but
+    the ``unread``. The result has the index of ``X``, and is named "decision" unless the model is
+    a Program.
     """
     rows = as_frame(X)
     if isinstance(model, type):
         raise InputError(f"model must be a fitted instance, not the class {model.__name__}.")
-    X = X.copy() if hasattr(X, "copy") else X
+    X = frames.copied(X)
     if hasattr(model, "predict"):
-        if not isinstance(X, np.ndarray) and hasattr(model, "feature_names_in_"):
-            needed = list(model.feature_names_in_)
-            if changes := respellings(map(str, rows.columns), map(str, needed)):
-                X = rows = rows.rename(columns=changes)
-            if lacking := [name for name in needed if name not in rows.columns]:
-                raise InputError(f"The table lacks {listing(lacking)}, which the model reads.")
-            X = X[needed]
+        names = list(rows.columns)
+        if (fitted := fitted_columns(model)) and not isinstance(X, np.ndarray):
+            X = frames.columns_at(X, _places(fitted, names), fitted)
+        elif unread:
+            X = frames.columns_at(X, [at for at, name in enumerate(names) if name not in unread])
         answer = model.predict(X)
     elif callable(model):
         try:
@@ -47,6 +48,7 @@ def decisions(model: Any, X: Any) -> pd.Series:
         raise InputError(
             f"model must have a predict method or be a function, got {type(model).__name__}."
         )
+    answer = as_pandas(answer)
     if isinstance(answer, pd.DataFrame) and answer.shape[1] == 1:
         answer = answer.iloc[:, 0]
     elif isinstance(answer, list | tuple):
@@ -66,3 +68,26 @@ def decisions(model: Any, X: Any) -> pd.Series:
         answer = pd.Series(answer, index=rows.index)
     series = aligned(rows, answer, "the model's answer").infer_objects()
     return series.rename(model.targets[0] if isinstance(model, Model) else "decision")
+
+
+def fitted_columns(model: Any) -> list[Any]:
+    """Give the columns that a model was fitted on, in its order, or none if it knows no names."""
+    if callable(getattr(model, "feature_name", None)):  # A LightGBM Booster.
+        names = list(model.feature_name())
+    else:
+        names = np.asarray(getattr(model, "feature_names_in_", ()), dtype=object).tolist()
+    # LightGBM makes up names for the columns of an array.
+    return [] if names == [f"Column_{at}" for at in range(len(names))] else names
+
+
+def _places(fitted: Sequence[Any], names: Sequence[str]) -> list[int]:
+    """Find each fitted column, in any letter case, and with LightGBM's underscores for spaces."""
+    wanted = [str(name) for name in fitted]
+    scored = [name.replace(" ", "_") for name in names]
+    places: dict[str, int] = {}
+    for spellings in (scored, names):  # The table's own spelling comes last, and wins.
+        changes = respellings(spellings, wanted)
+        places |= {changes.get(name, name): at for at, name in enumerate(spellings)}
+    if lacking := [name for name in wanted if name not in places]:
+        raise InputError(f"The table lacks {listing(lacking)}, which the model reads.")
+    return [places[name] for name in wanted]

@@ -14,8 +14,9 @@ import pytest
 
 import lfitx
 from lfitx import InputError, LfitxWarning
-from lfitx._core import cells
+from lfitx._core import cells, times
 from lfitx._core.attributes import Categories
+from lfitx._core.table import Column
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -106,7 +107,13 @@ def test_an_order_that_rules_cannot_see_is_named(kind, saved):
         (["1/1/2020", "7/20/2020", None], [2020, 2020 + 201 / 366]),
         (["01.01.2020", "02.07.2020", None], [2020, 2020.5]),
         (["1 Jan 2020", "2 Jul 2020", None], [2020, 2020.5]),
+        (["Jan 1, 2020", "Thursday, July 2, 2020", None], [2020, 2020.5]),
+        (["01JAN2020", "02-Jul-20", None], [2020, 2020.5]),
+        (["1/1/65 12:00 AM", "7/20/20 6:00 PM", None], [1965, 2020 + 201.75 / 366]),
+        (["2020/1/1", "2020/7/2 02:00+02:00", None], [2020, 2020.5]),
+        (["13/1/2020", "2020-07-02", None], [2020 + 12 / 366, 2020.5]),
         (["9:30", "17:00:00", None], [9.5, 17]),
+        (["9:30 AM", "5:00 pm", None], [9.5, 17]),
     ],
 )
 def test_times_become_numbers_on_request(saved, values, numbers):
@@ -114,9 +121,46 @@ def test_times_become_numbers_on_request(saved, values, numbers):
     assert found.tolist() == pytest.approx([*numbers, np.nan], nan_ok=True)
 
 
-def test_dates_that_could_mean_two_days_are_not_guessed(saved):
-    with pytest.raises(InputError, match=r"'01/02/2024'.* one sure way"):
-        saved(pd.DataFrame({"x": ["01/02/2024", "03/04/2024"]}), types={"x": "number"})
+@pytest.mark.parametrize(
+    "days", ["01/02/2024 03/04/2024", "13/02/2024 02/14/2024", "1/2/24 1/3/24"]
+)
+def test_dates_that_could_mean_two_days_are_not_guessed(saved, days):
+    with pytest.raises(InputError, match=r"such as '\d+/\d+/\d+'.* one sure way"):
+        saved(pd.DataFrame({"x": days.split()}), types={"x": "number"})
+
+
+@pytest.mark.parametrize(
+    "words", ["May June", "1.2.3 1.2.4", "20-29 30-39", "5-Jan 6-Jan", "A1234 Apt2024", "0 00:00"]
+)
+def test_words_that_pandas_could_take_for_dates_are_none(words):
+    assert times.kind_of(words.split()) is None
+
+
+@pytest.mark.parametrize("odd", ["0", "00:00:00", "0000-00-00", "9999-12-31", "n/a", "TBD"])
+def test_odd_cells_among_dates_are_missing_and_counted(saved, odd):
+    frame = pd.DataFrame({"x": [odd, odd, *DAYS.strftime("%Y-%m-%d")[2:]]})
+    for options in ({}, {"types": {"x": "number"}}):
+        with pytest.warns(LfitxWarning, match=f"also '{odd}', in 2 of its 60 rows"):
+            assert saved(frame, **options)["x"].isna().tolist() == [True] * 2 + [False] * 58
+    assert np.isnan(Column.of(frame["x"]).moments).tolist() == [True] * 2 + [False] * 58
+
+
+def test_a_program_that_learned_an_odd_date_still_meets_it(cli, tmp_path):
+    frame = pd.DataFrame({"day": ["2024-01-02", "2024-02-01", "n/a"], "y": list("aab")})
+    learn(frame, keep="day").save(tmp_path / "model.json")
+    frame.to_csv(tmp_path / "new.csv", index=False)
+    assert cli("predict", tmp_path, tmp_path / "new.csv").out.split() == [*"yaab"]
+
+
+@pytest.mark.parametrize("as_pandas", [False, True])
+def test_an_ordered_arrow_dictionary_keeps_its_order(as_pandas):
+    levels = ["low", "mid", "high"]
+    skill = pa.DictionaryArray.from_arrays(pa.array([2, 1, 0, None] * 3), levels, ordered=True)
+    table = pa.table({"skill": skill, "y": list("abbb") * 3})
+    data = table.to_pandas(types_mapper=pd.ArrowDtype)[::-1] if as_pandas else table
+    program = learn(data)
+    assert program.schema.features == (Categories("skill", (*levels, None), ordered=True),)
+    assert program.predict(data).tolist() == list("bbba" if as_pandas else "abbb") * 3
 
 
 @pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%Y-%m-%d"])

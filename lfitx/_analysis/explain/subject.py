@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lfitx._core import cells
+from lfitx._core import cells, frames
 from lfitx._core.attributes import Categories
 from lfitx._core.cells import Value
 from lfitx._core.condition import Condition
@@ -52,8 +52,7 @@ class Subject:
                 dtype = _dtype(inputs[name]) if name in inputs else column.dtype
                 filled = [each.get(name, column.iloc[0]) for each in changes]
                 columns[label] = _column(filled, dtype, name in self.numeric)
-        table = pd.DataFrame(columns)
-        X = table.to_numpy() if isinstance(self._row, np.ndarray) else table
+        X = frames.in_kind_of(self._row, pd.DataFrame(columns))
         try:
             return decisions(model, X)
         except (TypeError, ValueError) as error:
@@ -90,6 +89,7 @@ def _column(filled: list[Any], dtype: Any, numeric: bool) -> pd.Series:
 
 
 def _as_table(row: Any) -> pd.DataFrame:
+    row = row if isinstance(row, pd.Series) else cells.as_pandas(row)
     if isinstance(row, Mapping):
         row = pd.Series(dict(row), dtype=object)
     if isinstance(row, pd.Series):

@@ -15,7 +15,7 @@ from lfitx._io.read.faults import Faults
 from lfitx._io.read.grid import Cells, Grid
 from lfitx._io.read.measures import EXACT_INTEGERS, Measure, NotNumbers, measure
 from lfitx._io.read.options import ReadOptions
-from lfitx._io.read.spellings import tidied, unify, without_final_dot
+from lfitx._io.read.spellings import tidied, unify, without_final_dot, without_odd_dates
 
 _TRUTH = {"true": True, "false": False}
 _MOST_LOOSE_COLUMNS = 100
@@ -128,6 +128,8 @@ def _text(
             table = np.array(truths, dtype=bool if len(truths) == len(present) else object)
             return pd.Series(table[cells.codes]), "true or false"
         reason = times.kind_of(present) or reason
+        if reason == "dates":
+            cells = without_odd_dates(name, cells, account)
         if name == grid.names[-1] and grid.separator:
             cells = without_final_dot(name, cells, grid.has_header, account)
         cells = unify(name, cells, account)

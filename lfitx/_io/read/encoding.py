@@ -12,11 +12,13 @@ from lfitx._io.read.account import Account, option
 _MEND = f"Save it as UTF-8, or name its encoding, as in {option('encoding', 'cp1250')}."
 # chardet takes escapes, field separators and the DOS end-of-file mark for signs of a binary file.
 _BLANKED = bytes.maketrans(bytes(range(0x1A, 0x20)), b" " * 6)
+# No table is saved in these, and they would turn plain ASCII such as +ANY into other letters.
+_NEVER = ("utf-7", "hz")
 
 
 def to_utf8(data: bytes, encoding: str | None, account: Account) -> bytes:
     """Recode the text, without byte-order marks, NUL padding or the DOS end-of-file mark."""
-    used = encoding or chardet.detect(data.translate(_BLANKED), max_bytes=len(data) + 1)["encoding"]
+    used = encoding or _detected(data.translate(_BLANKED))
     if used is None:
         raise InputError(
             "It is not a table in a known format. Save it as CSV, Excel, Parquet or ARFF."
@@ -40,6 +42,10 @@ def to_utf8(data: bytes, encoding: str | None, account: Account) -> bytes:
         account.doubts.append("The file holds NUL characters. They were left out.")
         data = data.replace(b"\0", b"")
     return data.replace(codecs.BOM_UTF8, b"").removesuffix(b"\x1a")
+
+
+def _detected(data: bytes) -> str | None:
+    return chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=_NEVER)["encoding"]
 
 
 def lines(data: bytes) -> io.TextIOWrapper:

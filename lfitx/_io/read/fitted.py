@@ -15,15 +15,19 @@ from lfitx._io.read.spellings import lookalikes
 
 
 def pinned_types(schema: Schema) -> dict[str, Kind]:
-    """Name the features whose categories are text that looks like numbers, such as ``007``."""
+    """Name the features with categories that a file would lose: ``007``, or 0 in dates."""
     reads = {} if schema.background is None else schema.background.reads
     texts: dict[str, Kind] = {name: "text" for name, kind in reads.items() if kind == "text"}
     return texts | {
         feature.name: "text"
         for feature in schema.features
         if isinstance(feature, Categories)
-        and any(isinstance(v, str) and cells.parse_number(v) is not None for v in feature.values)
+        and (any(map(_is_numeral, feature.values)) or times.odd_dates(feature.values))
     }
+
+
+def _is_numeral(value: cells.Value) -> bool:
+    return isinstance(value, str) and cells.parse_number(value) is not None
 
 
 def respelled(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from lfitx._core.errors import listing
 from lfitx._io.read.account import Account, pin
 from lfitx._io.read.grid import Cells, Grid
 from lfitx._io.read.numerals import Numeral, parse, parse_plain
-from lfitx._io.read.spellings import tidied
+from lfitx._io.read.spellings import tidied, without_odd_dates
 
 EXACT_INTEGERS = 2**53
 _ERRORS = frozenset({"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"})
@@ -55,7 +55,7 @@ def measure(
     name: str, cells: Cells, marks: str, grid: Grid, account: Account
 ) -> Measure | NotNumbers:
     """Read a column as numbers under the allowed decimal marks, unless it is text."""
-    if cells.declared == "number" and (timed := _times(name, cells, marks)):
+    if cells.declared == "number" and (timed := _times(name, cells, marks, account)):
         return timed
     # A look at some of its values spares a long column of names or ids the full parse.
     step = len(cells.spellings) // 1000
@@ -66,10 +66,10 @@ def measure(
     return _plain(cells, marks, grid) or _styled(name, tidied(cells), marks, grid, account)
 
 
-def _times(name: str, cells: Cells, marks: str) -> Measure | NotNumbers | None:
+def _times(name: str, cells: Cells, marks: str, account: Account) -> Measure | NotNumbers | None:
     """Measure dates, durations or times of day, in a column that was said to hold numbers."""
-    texts = [text.strip() for text in cells.spellings.tolist()]
-    values = [None if text.lower() in _MISSING else text for text in texts]
+    cells = without_odd_dates(name, tidied(cells), account)
+    values = [None if text.lower() in _MISSING else text for text in cells.spellings.tolist()]
     if (kind := times.kind_of(values)) is None:
         return None
     if (numbers := times.as_numbers(values)) is None:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections import defaultdict
 
+from lfitx._core import times
+from lfitx._core.cells import MISSING_TEXT
 from lfitx._core.errors import listing
 from lfitx._io.read.account import Account, pin
 from lfitx._io.read.grid import Cells
@@ -42,6 +44,20 @@ def without_final_dot(name: str, cells: Cells, has_header: bool, account: Accoun
         f"To keep it, use {pin(name, 'text')}."
     )
     return cells.respelled([text.removesuffix(".") for text in cells.spellings.tolist()])
+
+
+def without_odd_dates(name: str, cells: Cells, account: Account) -> Cells:
+    """Empty the cells of a date column that hold no date, such as a payroll's 0 for "none"."""
+    spellings: list[str] = cells.spellings.tolist()
+    odd = set(times.odd_dates([text for text in spellings if text not in MISSING_TEXT]))
+    if not odd:
+        return cells
+    rows = sum(count for text, count in zip(spellings, cells.counts(), strict=True) if text in odd)
+    account.column_doubts[name].append(
+        f"Column {name!r} holds dates, but also {listing(sorted(odd), 3)}, in {rows:,} of its "
+        f"{len(cells.codes):,} rows. Those cells were read as missing."
+    )
+    return cells.respelled(["" if text in odd else text for text in spellings])
 
 
 def unify(name: str, cells: Cells, account: Account) -> Cells:

@@ -147,3 +147,8 @@ def test_a_written_rule_finds_its_date_in_another_spelling(cli, tmp_path):
     (tmp_path / "t.csv").write_text("day,y\n20/02/2024,a\n01/02/2024,b\n02/01/2024,b\n")
     (tmp_path / "rules").write_text("y(a) :- day('2024-02-20').\ny(b) :- day('2024-02-01').\n")
     assert cli("predict", tmp_path / "rules", tmp_path / "t.csv").out.split() == [*"yabb"]
+
+
+@pytest.mark.parametrize(("name", "cell"), [("a", "+ANY"), ("a", "~{<:Ky2;S{#.~}"), ("BMI", "x")])
+def test_plain_ascii_is_read_as_it_is_written(read, name, cell):
+    assert read(f"{name},hired\n" + f"{cell},yes\nBA,no\n" * 4)[name][0] == cell
