@@ -22,6 +22,10 @@ def run(
     show: Annotated[
         int, Option(min=0, metavar="N", help="Counterexamples to print for each check.")
     ] = 3,
+    policy: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Search for a row on which the program breaks these rules."),
+    ] = None,
     uncovered: Annotated[
         bool, Option("--uncovered", help="Search for a row that no rule matches.")
     ] = False,
@@ -56,7 +60,8 @@ def run(
         bool,
         Option(
             "--unseen",
-            help="With --equal or --monotone, also try new categories and empty cells anywhere.",
+            help="With --policy, --equal or --monotone, also try new categories and empty cells "
+            "anywhere.",
         ),
     ] = False,
     target: Annotated[
@@ -70,11 +75,12 @@ def run(
 ) -> None:
     """Check a program against a table, or prove something about every possible row.
 
-    Exits 1 if a check fails or a search finds an example. Rows are numbered from 1.
+    Exits 1 if a check fails or a search finds an example. Rows are numbered from 1. To hold a
+    table's rows to a policy, use lfitx check.
 
     Example: lfitx verify out --equal sex --monotone income=up --favorable granted
     """
-    from lfitx._analysis.proofs import pairs, witnesses
+    from lfitx._analysis.proofs import pairs, violations, witnesses
     from lfitx._analysis.verify.checks import verify
     from lfitx._analysis.verify.result import report_lines
     from lfitx._core.checks import check_choice
@@ -84,15 +90,17 @@ def run(
     directions = [
         x for item in monotone or () for x in options.assignments("--monotone", [item]).items()
     ]
-    searching = uncovered or overlap or against is not None or equal or directions
+    searching = policy or uncovered or overlap or against is not None or equal or directions
     if bool(directions) != bool(favorable):
         raise InputError("--monotone and --favorable go together: give both, or neither.")
-    if unseen and not (equal or directions):
-        raise InputError("--unseen widens the search of --equal or --monotone, so it needs one.")
+    if unseen and not (policy or equal or directions):
+        raise InputError(
+            "--unseen widens the search of --policy, --equal or --monotone, so it needs one."
+        )
     if table is None and not searching:
         raise InputError(
-            "Give a TABLE to check against, or --uncovered, --overlap, --against, --equal "
-            "or --monotone."
+            "Give a TABLE to check against, or --policy, --uncovered, --overlap, --against, "
+            "--equal or --monotone."
         )
     if table is None and weight is not None:
         raise InputError("--weight names a column, so it needs a TABLE.")
@@ -103,6 +111,9 @@ def run(
     else:
         program, frame = reading.with_program(model, table, weight, background)
     searches: list[tuple[str, Callable[..., Any]]] = []
+    if policy is not None:
+        obeys = partial(violations.find_violation, policy=policy, unseen=unseen)
+        searches.append(("A row on which the program breaks the policy", obeys))
     if uncovered:
         searches.append(("A state that no rule covers", witnesses.find_uncovered))
     if overlap:

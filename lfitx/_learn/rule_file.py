@@ -1,8 +1,7 @@
 """Open a file of rules, or a stored model, as a program."""
 
 import os
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,22 +10,21 @@ import pandas as pd
 
 from lfitx._core.attributes import UNSEEN, Attribute
 from lfitx._core.checks import names_of
-from lfitx._core.errors import InputError, LimitError, listing, unknown, warn
-from lfitx._core.files import PathLike, read_stored
-from lfitx._core.limits import MAX_CATEGORIES, MAX_COLUMNS, check_categories
+from lfitx._core.errors import InputError, listing, unknown, warn
+from lfitx._core.files import PathLike
+from lfitx._core.limits import MAX_CATEGORIES, check_categories
 from lfitx._core.schema import Schema
 from lfitx._core.table import Table
 from lfitx._discretize import fit_schema
 from lfitx._io.export.notation import MARK
-from lfitx._io.read.account import Account
-from lfitx._io.read.encoding import lines, to_utf8
-from lfitx._io.read.source import fetch
 from lfitx._io.rule_syntax import Written, parse
-from lfitx._learn import written_rules, written_schema
+from lfitx._learn import written_rules
 from lfitx._learn.bnet_file import bnet_program
-from lfitx._learn.exported_rules import read_export
 from lfitx._learn.roles import prepare
 from lfitx._program import Program, load
+from lfitx._written import schema as written_schema
+from lfitx._written.exported import read_export
+from lfitx._written.files import is_model, reading
 
 
 def read_rules(
@@ -56,12 +54,12 @@ def read_rules(
     """
     if frame is None and (weight is not None or names_of(ignore)):
         raise InputError("weight and ignore name columns of a table, so give the table too.")
-    if _is_model(path):
+    if is_model(path):
         raise InputError(
             f"{path} is a stored model, not a file of rules. It has its votes already, so open it "
             "with lfitx.load, or leave out --table."
         )
-    with _reading(path) as text:
+    with reading(path) as text:
         return _program(text, frame, weight, ignore, must_weigh=frame is not None)
 
 
@@ -71,7 +69,7 @@ def read_bnet(path: PathLike) -> Program:
     Each line ``x, formula`` becomes minimal rules for ``x_next = 0`` and ``x_next = 1``. A name
     that has no line of its own is an input.
     """
-    with _reading(path) as text:
+    with reading(path) as text:
         return bnet_program(text)
 
 
@@ -81,58 +79,31 @@ def open_program(path: PathLike, frame: pd.DataFrame | None = None, weight: Any 
     A model or an untouched export comes back as it was stored. Other rules are weighed on the
     table if it holds their outcome.
     """
-    if _is_model(path):
+    if is_model(path):
         return load(path)
     if Path(path).suffix.lower() == ".bnet":
         return read_bnet(path)
-    with _reading(path) as text:
+    with reading(path) as text:
         return _program(text, frame, weight, (), must_weigh=False)
 
 
 def stored_program(path: PathLike) -> Program | None:
     """Open a model or an untouched export. Other rules, which need a table first, give None."""
-    if _is_model(path):
+    if is_model(path):
         return load(path)
     if Path(path).suffix.lower() == ".bnet":
         return read_bnet(path)
     if not os.path.isfile(path):
         return None  # A pipe can be read only once.
-    with _reading(path) as text:
-        return read_export(text, list(parse(text)))[1]
-
-
-def _is_model(path: PathLike) -> bool:
-    file = Path(path)
-    with suppress(OSError, ValueError):
-        if file.is_file() and file.suffix.lower() != ".json":
-            with file.open("rb") as stream:
-                return stream.read(64).lstrip().startswith(b"{")
-        return file.is_dir() or file.suffix.lower() == ".json"
-    return False
-
-
-@contextmanager
-def _reading(path: PathLike) -> Iterator[str]:
-    """Give a rule file's text, and name the file in any error that follows."""
-    data = fetch("-") if str(path) == "-" else read_stored(Path(os.path.expanduser(path)))
-    account = Account()
-    try:
-        try:
-            data = to_utf8(data, None, account)
-        except InputError:
-            raise InputError("It is not a text file, or is damaged. Save it as UTF-8.") from None
-        if account.doubts:
-            warn(f"{path} is not clean UTF-8, so check that its names were read as you meant them.")
-        yield lines(data).read()
-    except (InputError, LimitError) as error:
-        raise type(error)(f"Cannot read the rules in {path}. {error}") from None
+    with reading(path) as text:
+        return read_export(text, list(parse(text)), Program)[1]
 
 
 def _program(
     text: str, frame: pd.DataFrame | None, weight: Any, ignore: Any, *, must_weigh: bool
 ) -> Program:
     rules = list(parse(text))
-    earlier, untouched = read_export(text, rules)
+    earlier, untouched = read_export(text, rules, Program)
     if earlier is None and not rules:
         raise InputError(
             "It holds no rule. A rule looks like: income(high) :- age > 30, sex(male)."
@@ -143,7 +114,7 @@ def _program(
     attributes = {a.name: a for a in (*declared.features, *declared.targets)}
     frame = None if frame is None else declared.rows(frame)
     known = None if frame is None else list(dict.fromkeys([*attributes, *frame.columns]))
-    _check_size(rules)
+    written_schema.check_size(rules)
     rules = written_schema.named(rules, known)
     heads = [rule.head.attribute for rule in rules]
     targets = list(dict.fromkeys([*(t.name for t in declared.targets), *heads]))
@@ -192,20 +163,6 @@ def _program(
             "changes no prediction."
         )
     return program
-
-
-def _check_size(rules: Sequence[Written]) -> None:
-    """Refuse at once what no table could hold, since fitting it would take minutes."""
-    marks: dict[str, set[object]] = {}
-    for test in {condition for rule in rules for condition in (rule.head, *rule.body)}:
-        marks.setdefault(test.attribute, set()).update({test.value, test.low, test.high} - {None})
-    if len(marks) > MAX_COLUMNS:
-        raise LimitError(f"They name more than {MAX_COLUMNS:,} columns, which is the limit.")
-    if wide := sorted(name for name, found in marks.items() if len(found) > MAX_CATEGORIES):
-        raise LimitError(
-            f"They name more than {MAX_CATEGORIES:,} values or thresholds for {listing(wide)}, "
-            "which is the limit."
-        )
 
 
 def _check_roles(rules: Sequence[Written], declared: Schema) -> None:

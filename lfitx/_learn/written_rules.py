@@ -13,8 +13,8 @@ from lfitx._core.schema import Schema
 from lfitx._core.table import Table
 from lfitx._engines.problem import encode_problem
 from lfitx._learn.weighing import Learned, build_program
-from lfitx._learn.written_schema import Clause
 from lfitx._program import Program
+from lfitx._written.schema import Clause
 
 _WRITTEN = Origin("written")
 _BEST_FIRST: tuple[Kind, ...] = ("exact", "majority", "partial", "approximate")

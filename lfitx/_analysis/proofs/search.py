@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from lfitx._analysis.proofs.rows import InDoubt, Row, real_row
@@ -80,24 +80,31 @@ class Instance:
         for condition in rule.body:
             if condition not in known:
                 attribute = model.schema.attribute(condition.attribute)
-                known[condition] = self._test(attribute, attribute.accepted(condition))
-        tests = frozenset(map(known.__getitem__, rule.body))
+                known[condition] = self.test(attribute, attribute.accepted(condition))
+        return self.body_of(map(known.__getitem__, rule.body))
+
+    def body_of(self, numbers: Iterable[int]) -> int:
+        """Add the body that needs these tests, and give its number."""
+        tests = frozenset(numbers)
         if tests not in self._bodies:
             number = self._bodies[tests] = len(self._bodies)
             self.facts.append(("body", number))
             self.facts += [("needs", number, test) for test in sorted(tests)]
         return self._bodies[tests]
 
-    def _test(self, attribute: Attribute, codes: Sequence[int]) -> int:
+    def test(self, attribute: Attribute, codes: Sequence[int]) -> int:
         """Number a test. Conditions that accept the same values share one, across programs."""
-        options: list[int] = []
-        values: list[tuple[int, int]] = []
         if isinstance(attribute, JoinedHash):
-            options = [self._option(attribute, code) for code in codes]
-        else:
-            index, reading = self.space.readings[attribute]
-            accepted = set(codes)
-            values = [(index, x) for x, code in enumerate(reading) if code in accepted]
+            return self._numbered([self._option(attribute, code) for code in codes], [])
+        index, reading = self.space.readings[attribute]
+        accepted = set(codes)
+        return self.value_test(index, [code in accepted for code in reading])
+
+    def value_test(self, variable: int, passes: Iterable[bool]) -> int:
+        """Number the test that a variable has one of the flagged values."""
+        return self._numbered([], [(variable, x) for x, flag in enumerate(passes) if flag])
+
+    def _numbered(self, options: list[int], values: list[tuple[int, int]]) -> int:
         key = (*options, *values)
         if key not in self._tests:
             number = self._tests[key] = len(self._tests)
@@ -108,7 +115,7 @@ class Instance:
 
     def _option(self, joined: JoinedHash, code: int) -> int:
         pairs = zip(joined.parts, joined.states[code], strict=True)
-        tests = tuple(self._test(part, [own]) for part, own in pairs)
+        tests = tuple(self.test(part, [own]) for part, own in pairs)
         if tests not in self._options:
             number = self._options[tests] = len(self._options)
             self.facts += [("part", number, test) for test in tests]

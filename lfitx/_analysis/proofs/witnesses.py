@@ -30,9 +30,10 @@ class Witness:
         A raw row in that state. ``pandas.DataFrame([row])`` can go to ``predict``.
     target : str
     outcomes : tuple
-        The heads that fire, or the two programs' predictions. Empty for an uncovered state.
+        The heads that fire, or each program's prediction. Empty for an uncovered state.
     rules : tuple of Rule
-        The first matching rule of each head that fires. Empty for the other questions.
+        The first matching rule of each head that fires, or the rules of a policy that are broken.
+        Empty for the other questions.
     message : str
     """
 

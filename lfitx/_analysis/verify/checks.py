@@ -3,7 +3,7 @@
 import logging
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import accumulate
 from operator import and_
@@ -64,11 +64,16 @@ def verify(model: Model, frame: pd.DataFrame, *, weight: Any = None) -> Verifica
     states = RawStates(model.schema.features, frame)
     _warn_of_unseen(states)
     failures: list[Failure] = []
+    exceptions = np.zeros(len(frame), dtype=bool)
     for target, summary in zip(model.schema.targets, model.summaries, strict=True):
         rules = [rule for rule in model.rules if rule.head.attribute == target.name]
         cases = find_cases(states, read_column(target, frame))
         excused = {target.condition(code) for code in summary.omitted}
-        faults = _faults(rules, states, cases, excused, weights if majority else None)
+        covered: dict[Condition, int] = defaultdict(int)
+        for rule in rules:
+            covered[rule.head] |= reduce(and_, map(states.meeting, rule.body), states.all)
+        exceptions |= _exceptions(covered, states, cases)
+        faults = _faults(rules, covered, states, cases, excused, weights if majority else None)
         failures += _failures(model, target, frame, list(faults))
     trained = model.summaries[0].rows
     if failures and trained not in (0, len(frame)):
@@ -77,7 +82,7 @@ def verify(model: Model, frame: pd.DataFrame, *, weight: Any = None) -> Verifica
             "Its promises are about the table and the weights that it was learned from."
         )
     counts = len(model.rules), len(frame), len(states)
-    return Verification(model.kind, *counts, tuple(failures), caveat(model))
+    return Verification(model.kind, *counts, tuple(failures), caveat(model), int(exceptions.sum()))
 
 
 def _warn_of_unseen(states: RawStates) -> None:
@@ -87,17 +92,23 @@ def _warn_of_unseen(states: RawStates) -> None:
         warn(f"Values that training never saw meet no condition: {', '.join(reports)}.")
 
 
+def _exceptions(covered: Mapping[Condition, int], states: RawStates, cases: Cases) -> Flags:
+    """Flag the rows that a rule for another of their state's outcomes matches."""
+    stated = np.zeros(len(cases.rows), dtype=bool)
+    for head, own in cases.by_head.items():
+        stated[own] = states.flags(covered[head])[cases.states[own]]
+    return (np.bincount(cases.states, stated)[cases.states] > stated)[cases.of_row]
+
+
 def _faults(
     rules: Sequence[Rule],
+    covered: Mapping[Condition, int],
     states: RawStates,
     cases: Cases,
     excused: set[Condition],
     weights: Floats | None,
 ) -> Iterator[_Fault]:
     """Check one target. ``excused`` heads are owed no rules, and ``weights`` ask for a majority."""
-    covered: dict[Condition, int] = defaultdict(int)
-    for rule in rules:
-        covered[rule.head] |= reduce(and_, map(states.meeting, rule.body), states.all)
     explained = np.zeros(len(cases.rows), dtype=bool)
     for head, own in cases.by_head.items():
         explained[own] = head in excused or states.flags(covered[head])[cases.states[own]]

@@ -67,6 +67,9 @@ class Verification:
         What was checked. Rows of weight zero are not counted.
     failures : tuple of Failure
         One for each wrong rule, each unexplained outcome of a state, and each needless condition.
+    exceptions : int
+        The rows that a rule gets wrong although it is correct, because other rows of their state
+        have its outcome. They are no failure. :func:`lfitx.check` lists such rows.
     """
 
     kind: Kind
@@ -75,6 +78,7 @@ class Verification:
     states: int
     failures: tuple[Failure, ...]
     _caveat: str
+    exceptions: int = 0
 
     @property
     def ok(self) -> bool:
@@ -123,4 +127,10 @@ def report_lines(result: Verification, most: int = _SHOWN) -> list[str]:
         lines += [f"  {failure}" for failure in failed[:most]]
         if most and len(failed) > most:
             lines.append(f"  ... and {len(failed) - most:,} more.")
+    if result.exceptions:
+        lines.append(
+            f"In {result.exceptions:,} of the {result.rows:,} rows, a rule matches and the outcome "
+            "is another. These checks allow that, because other rows in the same state have the "
+            "rule's outcome. To hold every row to the rules, use lfitx check."
+        )
     return lines

@@ -65,3 +65,10 @@ def test_a_mistake_or_a_limit_exits_2(cli, arguments, message):
     assert done.code == 2
     assert message in done.err
     assert "proved)" not in done.out
+
+
+def test_the_rows_that_a_correct_rule_gets_wrong_are_counted(cli):
+    Path("t.csv").write_text("veteran,ok\n" + "yes,yes\n" * 10 + "yes,no\n" * 90 + "no,no\n" * 200)
+    Path("rules.txt").write_text("ok(yes) :- veteran(yes).\n")
+    assert "In 90 of the 300 rows, a rule matches" in cli("verify", "rules.txt", "t.csv").out
+    assert "a rule matches and" not in cli("verify", "out", "walks.csv").out

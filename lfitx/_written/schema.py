@@ -18,7 +18,8 @@ from lfitx._core import cells, times
 from lfitx._core.attributes import Attribute, Categories, Intervals
 from lfitx._core.cells import Value
 from lfitx._core.condition import Condition
-from lfitx._core.errors import InputError, listing, unknown, warn
+from lfitx._core.errors import InputError, LimitError, listing, unknown, warn
+from lfitx._core.limits import MAX_CATEGORIES, MAX_COLUMNS
 from lfitx._core.table import Column, Table
 from lfitx._discretize.columns import Training, fit_categories, fit_numbers
 from lfitx._io.export.notation import attribute_name, literal
@@ -30,10 +31,27 @@ Clause = tuple[Condition, tuple[Condition, ...]]
 _log = logging.getLogger(__name__)
 
 
-def named(rules: Sequence[Written], known: Sequence[str] | None) -> list[Written]:
+def check_size(rules: Sequence[Written]) -> None:
+    """Refuse at once what no table could hold, since fitting it would take minutes."""
+    marks: dict[str, set[object]] = {}
+    for test in {condition for rule in rules for condition in (rule.head, *rule.body)}:
+        marks.setdefault(test.attribute, set()).update({test.value, test.low, test.high} - {None})
+    if len(marks) > MAX_COLUMNS:
+        raise LimitError(f"They name more than {MAX_COLUMNS:,} columns, which is the limit.")
+    if wide := sorted(name for name, found in marks.items() if len(found) > MAX_CATEGORIES):
+        raise LimitError(
+            f"They name more than {MAX_CATEGORIES:,} values or thresholds for {listing(wide)}, "
+            "which is the limit."
+        )
+
+
+def named(
+    rules: Sequence[Written], known: Sequence[str] | None, *, strict: bool = True
+) -> list[Written]:
     """Give each condition the name of the attribute or column that it means.
 
-    A head may name a target that is not known, as the table need not hold the outcome.
+    A head may name a target that is not known, as the table need not hold the outcome. Unless
+    ``strict``, a body may name such a column too.
     """
     names: dict[str, str] = {}
     heads = {rule.head.attribute for rule in rules}
@@ -41,7 +59,7 @@ def named(rules: Sequence[Written], known: Sequence[str] | None) -> list[Written
         for word in (condition.attribute for condition in (rule.head, *rule.body)):
             if word not in names:
                 found = _name(word, known or ())
-                if found is None and known is not None and word not in heads:
+                if strict and found is None and known is not None and word not in heads:
                     raise InputError(f"Line {rule.line:,}: {unknown('column', word, known)}")
                 names[word] = attribute_name(word) if found is None else found
 
@@ -117,10 +135,15 @@ def _fit(
     elif attribute is None:
         attribute = Categories(name, ()) if column is None else fit_categories(Column.of(column))
     if isinstance(attribute, Intervals):
-        meaning = {condition: _as_range(condition, line) for condition, line in lines.items()}
+        meaning = {condition: as_range(condition, line) for condition, line in lines.items()}
         attribute = _cut(attribute, list(meaning.values()), column)
     else:
-        meaning = _as_categories(attribute, lines, column)
+        meaning = as_categories(attribute, lines, known=column is not None)
+        if column is None and not attribute.labels and any(c.op == "!=" for c in lines):
+            warn(
+                f"Without a table, a negation on {name!r} accepts only the other values that the "
+                "rules name. Read them with a table that holds all of its values."
+            )
         if isinstance(attribute, Categories):
             attribute = _with(attribute, [c.value for c in meaning.values() if c.op != "in"])
     for condition, line in lines.items():
@@ -131,7 +154,7 @@ def _fit(
     return attribute, meaning
 
 
-def _as_range(condition: Condition, line: int) -> Condition:
+def as_range(condition: Condition, line: int) -> Condition:
     """On a column that is cut into ranges, ``age(30)`` is the range that holds 30 alone."""
     value = condition.value
     if condition.op == "in" or value is None:
@@ -163,9 +186,10 @@ def _cut(
     return replace(cut, missing=missing)
 
 
-def _as_categories(
-    attribute: Attribute, lines: Mapping[Condition, int], column: pd.Series | None
+def as_categories(
+    attribute: Attribute, lines: Mapping[Condition, int], *, known: bool
 ) -> dict[Condition, Condition]:
+    """Spell each condition's value as the attribute does. ``known``: it has all its values."""
     labels = attribute.labels
     written = list(dict.fromkeys(c.value for c in lines if c.op != "in" and c.value is not None))
     present = [label for label in labels if label is not None]
@@ -184,15 +208,10 @@ def _as_categories(
                 f"not {stray!r}. A threshold is written as a comparison, such as age > 30."
             )
         spelled = {value: str(label) for value, label in spelled.items()}
-    if absent and (labels or column is not None):
+    if absent and (labels or known):
         warn(
             f"The rules name {listing(absent, 5)} for {attribute.name!r}, which has no such "
             f"value. Its values are {listing(labels)}."
-        )
-    if not labels and column is None and any(condition.op == "!=" for condition in lines):
-        warn(
-            f"Without a table, a negation on {attribute.name!r} accepts only the other values "
-            "that the rules name. Read them with a table that holds all of its values."
         )
     return {c: replace(c, value=spelled.get(c.value)) for c in lines}
 

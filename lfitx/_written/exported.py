@@ -8,15 +8,15 @@ from functools import cache
 
 from lfitx._core import storage
 from lfitx._core.errors import InputError
+from lfitx._core.model import M
 from lfitx._core.rule import Rule
 from lfitx._io.export.notation import MARK, PROGRAM_CHECKSUM, attribute_name
 from lfitx._io.rule_syntax import Written
-from lfitx._program import Program
 
 _FIGURES = re.compile(r"support (\d+), weight (\S+), confidence (\S+), vote (\d+)")
 
 
-def read_export(text: str, rules: Sequence[Written]) -> tuple[Program | None, Program | None]:
+def read_export(text: str, rules: Sequence[Written], cls: type[M]) -> tuple[M | None, M | None]:
     """Give the exported program without its rules, and then whole.
 
     Both are None if the text is no export. The second is None if its rules have been edited.
@@ -27,7 +27,7 @@ def read_export(text: str, rules: Sequence[Written]) -> tuple[Program | None, Pr
     try:
         document = json.loads("".join(lines))
         checksum = document.pop(PROGRAM_CHECKSUM)
-        shell = storage.from_document(document, Program, "The export")
+        shell = storage.from_document(document, cls, "The export")
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise InputError(
             f"The lines that start with {MARK.strip()} are cut off, altered or from a newer lfitx. "
@@ -36,7 +36,7 @@ def read_export(text: str, rules: Sequence[Written]) -> tuple[Program | None, Pr
     try:
         whole = replace(shell, rules=tuple(_with_figures(rules)))
         document = storage.to_dict(whole, document["format"])
-        return shell, storage.from_document(document | {"checksum": checksum}, Program, "")
+        return shell, storage.from_document(document | {"checksum": checksum}, cls, "")
     except ValueError:
         return shell, None
 
