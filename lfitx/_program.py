@@ -10,7 +10,7 @@ import pandas as pd
 from lfitx._analysis import defined_features, pruning
 from lfitx._analysis.explain.counterfactuals import counterfactuals
 from lfitx._analysis.explain.explanation import why
-from lfitx._analysis.proofs import pairs, witnesses
+from lfitx._analysis.proofs import pairs, violations, witnesses
 from lfitx._analysis.query import goals
 from lfitx._analysis.verify.checks import verify
 from lfitx._core import storage
@@ -88,6 +88,7 @@ class Program(Model):
     find_disagreement = witnesses.find_disagreement
     find_unequal_treatment = pairs.find_unequal_treatment
     find_non_monotone = pairs.find_non_monotone
+    find_violation = violations.find_violation
     why = why
     counterfactuals = counterfactuals
     query = goals.query

@@ -16,6 +16,7 @@ STAGES = [
     {"_moved", "_version"},
     {"_core"},
     {"_io", "_discretize", "_engines", "_stats"},
+    {"_written"},
     {"_analysis", "stats", "datasets"},
     {"_program"},
     {"_learn"},

@@ -7,9 +7,11 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import pairwise
 
 import pandas as pd
 
+from lfitx._core.attributes import Attribute, Intervals
 from lfitx._core.cells import Value
 from lfitx._core.condition import Condition, interval_text
 from lfitx._core.hashes import JoinedHash
@@ -20,6 +22,8 @@ from lfitx._io.export.prolog_syntax import constant, number
 from lfitx._io.export.table import binned_columns, value_facts
 
 Writer = Callable[[Value], str]
+
+_LARGEST = 2**31 - 1
 
 _ASP_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n"})
 _NOT_IN_ASP = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]")
@@ -92,6 +96,25 @@ def _attribute_facts(model: Model) -> Iterator[str]:
         labels = [_asp_term(label) for label in attribute.labels]
         yield from (f"domain({name}, {label})." for label in labels)
         yield from (f"rank({name}, {labels[code]}, {code + 1})." for code in attribute.ranked or ())
+        if attribute.name not in model.targets:
+            yield from (f"spans({name}, {labels[x]}, {ends})." for x, ends in _spans(attribute))
+
+
+def _spans(attribute: Attribute) -> Iterator[tuple[int, str]]:
+    """Give the least and the greatest whole number of each bin, or of each number as a category.
+
+    Where there is no whole number, the two on either side stand for it.
+    """
+    ends: dict[int, tuple[int, int]] = {}
+    if isinstance(attribute, Intervals):
+        for code, (low, high) in enumerate(pairwise((-_LARGEST - 1, *attribute.cuts, _LARGEST))):
+            ends[code] = math.floor(low) + 1, math.floor(high)
+    else:
+        for code, label in enumerate(attribute.labels):
+            if isinstance(label, int | float) and not isinstance(label, bool):
+                ends[code] = math.ceil(label), math.floor(label)
+    for code, pair in ends.items():
+        yield code, ", ".join(str(min(max(x, -_LARGEST), _LARGEST)) for x in sorted(pair))
 
 
 class _Tests:

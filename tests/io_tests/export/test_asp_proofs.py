@@ -102,3 +102,23 @@ def test_the_example_proves_a_property_in_plain_clingo(tmp_path):
         return result.stdout.split()[-1]
 
     assert (verdict(learned(2)), verdict(learned(1))) == ("UNSATISFIABLE", "SATISFIABLE")
+
+
+@pytest.mark.parametrize(
+    ("young", "broken"),
+    [
+        ('in_range(x,"age",#inf,24).', True),
+        ('in_range(x,"age",#inf,20).', False),
+        ('in_range(x,"age",41,#sup).', False),
+        ('in_range(x,"Age",#inf,20).', True),
+        ('any_state(x). young :- value(x,"age",A), A < 25. :- not young.', True),
+        ('any_state(x). young :- value(x,"age",A), 22 < A, A < 25. :- not young.', True),
+        ('any_state(x). young :- value(x,"age",A), A < 21. :- not young.', False),
+    ],
+)
+def test_a_claim_about_numbers_is_not_proved_by_matching_no_bin(young, broken):
+    table = pd.DataFrame({"age": [18, 30, 50], "ok": ["no", "yes", "no"]})
+    text = lfitx.learn(table, "ok", bins={"age": [20.5, 40]}, keep="age").export("asp")
+    answers = answer_sets(text, young + ':- predict(x,"ok","no").')
+    values = [[atom[3] for atom in atoms if "value" in atom[0]] for atoms in answers]
+    assert values == [["(20.5, 40]"]] * broken
