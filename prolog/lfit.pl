@@ -10,12 +10,14 @@
 :- use_module(library(lists), [append/2, append/3, member/2, nth0/3, selectchk/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2, pairs_keys_values/3, pairs_values/2]).
 :- use_module(library(readutil), [read_file_to_terms/3]).
-:- use_module(arithmetic_check, [check_arithmetic/0]).
-:- use_module(background, [derived_cells/3]).
-:- use_module(bitset, [bitset/2]).
-:- use_module(coverage, [coverage/6, weight_planes/2]).
-:- use_module(gula, [gula/3]).
-:- use_module(pride, [pride/4]).
+:- use_module(lfit/arithmetic_check, [check_arithmetic/0]).
+:- use_module(lfit/background, [derived_cells/3]).
+:- use_module(lfit/bitset, [bitset/2]).
+:- use_module(lfit/coverage, [coverage/6, weight_planes/2]).
+:- use_module(lfit/gula, [gula/3]).
+:- use_module(lfit/pride, [pride/4]).
+:- reexport(lfit/dominance, [undominated/2]).
+:- reexport(lfit/query).
 
 /** <module> Learn from a table of facts, without Python
 

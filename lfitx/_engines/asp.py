@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lfitx._core.errors import EngineError
-from lfitx._engines.sources import source_folder
+from lfitx._core.sources import source_folder
 
 Fact = tuple[str, *tuple[int, ...]]
 """A predicate's name and its integer arguments."""

@@ -1,4 +1,4 @@
-"""Find the body of a bias rule, with prolog/bias.pl or with its mirror.
+"""Find the body of a bias rule, with prolog/lfit/bias.pl or with its mirror.
 
 The mirror must give the same body, so change the two together. It adds up each node's rows by
 value, where Prolog intersects bitsets, and it runs many searches of one table side by side. That

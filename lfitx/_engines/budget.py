@@ -8,7 +8,7 @@ from typing import Literal
 Limit = Literal["time", "rules"]
 
 LIMIT_OF_STATUS: tuple[Limit | None, ...] = (None, "time", "rules")
-"""What the status in a reply from prolog/jobs.pl means."""
+"""What the status in a reply from prolog/lfit/jobs.pl means."""
 
 _ENDLESS = 10**15
 

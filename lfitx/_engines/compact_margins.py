@@ -1,4 +1,4 @@
-"""The python engine's mirror of prolog/compact_margins.pl and prolog/planes.pl."""
+"""The python engine's mirror of prolog/lfit/compact_margins.pl and prolog/lfit/planes.pl."""
 
 from collections.abc import Iterable, Sequence
 from itertools import dropwhile, zip_longest

@@ -1,4 +1,4 @@
-"""The python engine for compact programs: prolog/compact.pl and its parts, step for step.
+"""The python engine for compact programs: prolog/lfit/compact.pl and its parts, step for step.
 
 It must give the identical program, so change it together with them. The reasons for each step
 are given there.
@@ -30,7 +30,7 @@ class CompactTask(NamedTuple):
     unit: int = 1
 
     def costed(self, gains: Sequence[int]) -> "CompactTask":
-        """Turn cells and their gains into two classes, as prolog/parity.pl does."""
+        """Turn cells and their gains into two classes, as prolog/lfit/parity.pl does."""
         cells = list(zip(gains, self.classes, strict=True))
         positives = sum(rows for gain, rows in cells if gain > 0)
         costs = product(self.weights, spread((abs(gain), rows) for gain, rows in cells))
@@ -130,7 +130,7 @@ class Booster:
 
 
 class _Boosting:
-    """The objective of prolog/compact_objective.pl, for one head."""
+    """The objective of prolog/lfit/compact_objective.pl, for one head."""
 
     def __init__(self, booster: Booster, head: int, gradients: list[int], scale: float) -> None:
         self.task, self.all, self.intercept = booster.task, booster.all, booster.intercept

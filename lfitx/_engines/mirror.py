@@ -1,4 +1,4 @@
-"""The python engine: prolog/pride.pl and prolog/coverage.pl, step for step.
+"""The python engine: prolog/lfit/pride.pl and prolog/lfit/coverage.pl, step for step.
 
 It must give the identical program, so change it together with them. The reasons for each step
 are given there.

@@ -1,4 +1,4 @@
-"""The python engine's mirror of prolog/rule_search.pl, which gives the reasons for each step."""
+"""The python engine's mirror of prolog/lfit/rule_search.pl, which explains each step."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

@@ -20,7 +20,7 @@ from typing import Any
 
 from lfitx._core.errors import EngineError, LimitError, WorkerError
 from lfitx._core.progress import Advance
-from lfitx._engines.sources import source_folder
+from lfitx._core.sources import source_folder
 from lfitx._engines.terms import Term, write
 
 INSTALL_HINT = (
@@ -62,7 +62,7 @@ class _Worker:
     def load(self) -> None:
         """Wait for the engine, and load the bridge the first time."""
         if not self.ready:
-            bridge = write(Term(str(source_folder("prolog") / "bridge.pl")))
+            bridge = write(Term(str(source_folder("prolog") / "lfit" / "bridge.pl")))
             flag = f"set_prolog_flag(stack_limit, {_STACK_BYTES})"
             loaded = f"use_module({bridge}, []), statistics(errors, 0)"
             self.ask(f'{flag}, {loaded}, Reply = "=0"', None)
@@ -128,13 +128,13 @@ def call(
     timeout: float | None = None,
     reuse: bool = True,
 ) -> Any:
-    """Call ``predicate(arguments..., Result)`` in prolog/``module``.pl and give the result.
+    """Call ``predicate(arguments..., Result)`` in prolog/lfit/``module``.pl and give the result.
 
     Raises TimeoutError after ``timeout`` seconds. ``reuse=False`` ends the engine afterwards, for
     a goal that may have changed its database.
     """
-    file = str(source_folder("prolog") / f"{module}.pl")
-    goal = f"bridge:serve({write(file)}, {write(Term(predicate, *arguments))}, Reply)"
+    file = str(source_folder("prolog") / "lfit" / f"{module}.pl")
+    goal = f"lfit_bridge:serve({write(file)}, {write(Term(predicate, *arguments))}, Reply)"
     worker = _acquire()
     timer = None if timeout is None else threading.Timer(max(timeout, 0), worker.expire)
     keep = False

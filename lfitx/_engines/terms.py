@@ -1,4 +1,4 @@
-"""Write Python values as the Prolog terms that prolog/bridge.pl reads."""
+"""Write Python values as the Prolog terms that prolog/lfit/bridge.pl reads."""
 
 import json
 import re

@@ -1,6 +1,6 @@
 """The programs that a repair chooses from: one for each set of bonuses and each threshold.
 
-A bonus is added to the gain of selecting a group's rows (prolog/parity.pl). It rises while the
+A bonus is added to the gain of selecting a group's rows (prolog/lfit/parity.pl). It rises while the
 group lags and falls once it has caught up. Every fit then yields a program for each vote that its
 default rule could have.
 """

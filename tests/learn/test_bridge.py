@@ -135,7 +135,7 @@ def test_fits_are_isolated_from_the_users_prolog(tmp_path):
     code = f"""
         import os, sys
         from pyswip import Prolog
-        Prolog.assertz("pride:pride(_, _, _, _, [])")
+        Prolog.assertz("lfit_pride:pride(_, _, _, _, [])")
         half_read = Prolog.query("between(1, 3, X)")
         next(half_read)
         os.environ["XDG_CONFIG_HOME"] = {str(tmp_path)!r}

@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_no_prolog_of_ours_uses_getbit():
-    files = [*ROOT.glob("prolog/*.pl"), *ROOT.glob("lfitx/**/*.pl")]
+    files = [*ROOT.glob("prolog/**/*.pl"), *ROOT.glob("lfitx/**/*.pl")]
     assert len(files) > 10
     assert [file.name for file in files if "getbit(" in file.read_text()] == []
 
@@ -40,7 +40,7 @@ def test_a_damaged_file_or_wrong_arithmetic_stops_learning(
     file, old, new, message, cli, tmp_path, monkeypatch
 ):
     shutil.copytree(ROOT / "prolog", tmp_path / "prolog")
-    source = tmp_path / "prolog" / file
+    source = tmp_path / "prolog" / "lfit" / file
     source.write_text(source.read_text().replace(old, new))
     monkeypatch.setattr(swipl, "source_folder", lambda language: tmp_path / language)
     monkeypatch.setattr(swipl, "_MOST_IDLE", 0)

@@ -26,7 +26,11 @@ def test_plunit(suite):
 
 
 @pytest.mark.prolog
-@pytest.mark.parametrize("module", sorted(ROOT.glob("prolog/*.pl")), ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "module",
+    [ROOT / "prolog/lfit.pl", *sorted(ROOT.glob("prolog/lfit/*.pl"))],
+    ids=lambda p: p.name,
+)
 def test_each_module_loads_alone_with_no_warning_and_nothing_undefined(module):
     assert "Warning" not in swipl("list_undefined", module).stderr
 

@@ -1,7 +1,7 @@
 :- use_module(library(plunit)).
-:- use_module('../../prolog/compact').
-:- use_module('../../prolog/compact_margins').
-:- use_module('../../prolog/planes').
+:- use_module('../../prolog/lfit/compact').
+:- use_module('../../prolog/lfit/compact_margins').
+:- use_module('../../prolog/lfit/planes').
 
 :- begin_tests(compact).
 

@@ -1,5 +1,5 @@
 :- use_module(library(plunit)).
-:- use_module('../../prolog/dominance').
+:- use_module('../../prolog/lfit/dominance').
 
 :- begin_tests(dominance).
 

@@ -1,9 +1,9 @@
 :- use_module(library(plunit)).
-:- use_module('../../prolog/bitset').
-:- use_module('../../prolog/coverage').
-:- use_module('../../prolog/gula').
+:- use_module('../../prolog/lfit/bitset').
+:- use_module('../../prolog/lfit/coverage').
+:- use_module('../../prolog/lfit/gula').
 :- use_module('../../prolog/lfit').
-:- use_module('../../prolog/pride').
+:- use_module('../../prolog/lfit/pride').
 
 %   States 0 to 3 are (a,b) = 00, 01, 10 and 11.
 gate([[(a=0)-0b0011, (a=1)-0b1100], [(b=0)-0b0101, (b=1)-0b1010]]).

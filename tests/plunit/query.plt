@@ -1,5 +1,5 @@
 :- use_module(library(plunit)).
-:- use_module('../../prolog/query').
+:- use_module('../../prolog/lfit/query').
 
 % A small program in the form of an export, in a module of its own.
 :- dynamic([walk:value/3, walk:derived/2, walk:background_feature/1]).

@@ -1,11 +1,11 @@
 :- use_module(library(plunit)).
-:- use_module('../../prolog/rule_search').
+:- use_module('../../prolog/lfit/rule_search').
 
 %   A whole objective: the first measure less the second, in at most two conditions.
-rule_search:score(profit, [Gain, Loss], Score) :- Score is Gain - Loss.
-rule_search:threshold(profit, Length, _, -100) :- Length < 2.
-rule_search:admits(profit, _).
-rule_search:may_exceed(profit, _, _, _, _).
+lfit_rule_search:score(profit, [Gain, Loss], Score) :- Score is Gain - Loss.
+lfit_rule_search:threshold(profit, Length, _, -100) :- Length < 2.
+lfit_rule_search:admits(profit, _).
+lfit_rule_search:may_exceed(profit, _, _, _, _).
 
 :- begin_tests(rule_search).
 

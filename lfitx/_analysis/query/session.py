@@ -14,8 +14,8 @@ from lfitx._core.background import check_same_definitions
 from lfitx._core.errors import EngineError, InputError
 from lfitx._core.files import write_files
 from lfitx._core.model import Model, narrowed
+from lfitx._core.sources import source_folder
 from lfitx._engines import swipl
-from lfitx._engines.sources import source_folder
 from lfitx._io.export import prolog
 
 
@@ -23,7 +23,7 @@ from lfitx._io.export import prolog
 def session_folder(
     model: Model, rows: pd.DataFrame | None, baseline: Model | None, clauses: str = ""
 ) -> Iterator[Path]:
-    """Write what prolog/query_session.pl loads, in a folder that lasts as long as the session."""
+    """Write what query_session.pl loads, in a folder that lasts as long as the session."""
     if not isinstance(baseline, Model | None):
         raise InputError(f"baseline must be a Program, got {type(baseline).__name__}.")
     # Background knowledge is code, so a session gets the features that it computed, and not it.
@@ -46,7 +46,7 @@ def top_level(model: Model, rows: pd.DataFrame | None, baseline: Model | None) -
     executable = shutil.which("swipl")
     if executable is None:
         raise EngineError(f"SWI-Prolog was not found on the PATH. {swipl.INSTALL_HINT}")
-    script = source_folder("prolog") / "query_session.pl"
+    script = source_folder("prolog") / "lfit" / "query_session.pl"
     with session_folder(model, rows, baseline) as folder:
         command = [executable, "-q", "-g", "open_session", "-t", "prolog", script, "--", folder]
         # Ctrl-C belongs to Prolog now. A handler, unlike SIG_IGN, is not passed on to it.

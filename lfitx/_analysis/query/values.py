@@ -54,7 +54,7 @@ def truths(model: Model, rows: pd.DataFrame | None) -> dict[str, bool]:
 
 
 def decoded(term: list[Any], booleans: Mapping[str, bool]) -> Any:
-    """Turn a tagged term of prolog/query_session.pl into a plain value."""
+    """Turn a tagged term of prolog/lfit/query_session.pl into a plain value."""
     tag, content = term
     if tag == "text":
         return booleans.get(content, content)

@@ -1,4 +1,5 @@
 # `make demo` and `make test` do all set-up on a fresh machine.
+# This file is not named Makefile, because SWI-Prolog's pack_install would then run it.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin

@@ -1,4 +1,4 @@
-:- module(parity,
+:- module(lfit_parity,
           [ parity/5                    % +Table, +Gains, +Limits, +Options, -Rules
           ]).
 :- use_module(library(apply), [foldl/5, maplist/4]).

@@ -1,4 +1,4 @@
-:- module(query_rows,
+:- module(lfit_query_rows,
           [ matches/2,                  % :Rule, ?Row
             unmet/3,                    % :Rule, ?Row, -Conditions
             proof/4,                    % :Row, ?Target, ?Value, -Proof

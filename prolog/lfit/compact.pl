@@ -1,4 +1,4 @@
-:- module(compact,
+:- module(lfit_compact,
           [ compact/3,                  % +Table, +Limits, -Rules
             compact/4,                  % +Table, +Limits, :Report, -Rules
             compact/5                   % +Table, +Limits, +Options, :Report, -Rules

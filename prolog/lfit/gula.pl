@@ -1,4 +1,4 @@
-:- module(gula,
+:- module(lfit_gula,
           [ gula/3,                     % +Attributes, +Negatives, -Bodies
             gula_body/4                 % +Attributes, +Negatives, :Options, -Body
           ]).

@@ -1,4 +1,4 @@
-:- module(background,
+:- module(lfit_background,
           [ derived_cells/3,            % +File, +Cells, -Derived
             background_job/4            % +File, +Facts, +Rows, -Result
           ]).
@@ -57,7 +57,7 @@ loaded(File, Cells0, Module, Features, Asked) :-
     ;   ord_subtract(Cells, Clauses, Others),
         forall(member(Cell, Others), assertz(Module:Cell)),
         ord_union(Attributes, Features, Known),
-        assertz((Module:value(_, Column, _) :- background:stranger(Column, Known)))
+        assertz((Module:value(_, Column, _) :- lfit_background:stranger(Column, Known)))
     ).
 
 %   A column whose name is worked out at run time must not fail unseen either.

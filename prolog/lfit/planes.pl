@@ -1,4 +1,4 @@
-:- module(planes,
+:- module(lfit_planes,
           [ total/3,                    % +Set, +Planes, -Total
             within/3,                   % +Set, +Planes, -Within
             spread/2,                   % +Groups, -Planes

@@ -1,4 +1,4 @@
-:- module(query, []).
+:- module(lfit_query, []).
 :- reexport(query_rules).
 :- reexport(query_rows).
 :- reexport(query_stats).

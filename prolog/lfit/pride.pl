@@ -1,4 +1,4 @@
-:- module(pride,
+:- module(lfit_pride,
           [ pride/4,                    % +Attributes, +Positives, +Negatives, -Bodies
             pride/5                     % +Attributes, +Positives, +Negatives, :Report, -Bodies
           ]).

@@ -1,4 +1,4 @@
-:- module(query_session,
+:- module(lfit_query_session,
           [ load_session/1,             % +Folder
             open_session/0,
             goal_job/6                  % +Folder, +Text, +Parameters, +Style, +Limits, -Done
@@ -28,7 +28,7 @@ nothing that it prints can pass for an answer.
 %   Load the query library, the program and the facts into `user`, and the
 %   baseline program into `baseline`.
 load_session(Folder) :-
-    module_property(query, file(Library)),
+    module_property(lfit_query, file(Library)),
     user:use_module(Library),
     forall(( member(Module-Name, [user-'program.pl', baseline-'baseline.pl']),
              present(Folder, Name, File)
@@ -213,7 +213,7 @@ error_details(Error, Details) :-
     ).
 
 known_predicate(Text) :-
-    module_property(query, exports(Exports)),
+    module_property(lfit_query, exports(Exports)),
     member(Predicate, [outcome/3, predict/3, row/1, value/3, votes/4|Exports]),
     format(string(Text), "~w", [Predicate]).
 

@@ -1,4 +1,4 @@
-:- module(bitset,
+:- module(lfit_bitset,
           [ bitset/2,                   % +Positions, -Set
             bitset_positions/2,         % +Set, -Positions
             bitset_intersection/3       % +Sets, +Set0, -Set

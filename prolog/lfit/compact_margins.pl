@@ -1,4 +1,4 @@
-:- module(compact_margins,
+:- module(lfit_compact_margins,
           [ zero_margins/4,             % +Pairs, +Weights, +Unit, -Margins
             weighted_gradients/3,       % +Margins, -Planes, -Scale
             by_row/4,                   % +Planes, +Pairs, +Width, -RowPlanes

@@ -1,4 +1,4 @@
-:- module(jobs,
+:- module(lfit_jobs,
           [ pride_job/5,                % +Attributes, +Heads, +Limit, :Report, -Result
             gula_job/6,                 % +Attributes, +Negatives, +Options, +Limits, :Report, -Result
             coverage_job/5              % +Credit, +Conditions, +Rows, +Heads, -Totals

@@ -1,4 +1,4 @@
-:- module(query_stats,
+:- module(lfit_query_stats,
           [ freq/3,                     % :Form, ?Attribute, -Total
             freq/4,                     % :Form, ?Target, ?Attribute, -Total
             np/3,                       % :Form, ?Attribute, -Share

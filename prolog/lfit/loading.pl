@@ -1,4 +1,4 @@
-:- module(loading,
+:- module(lfit_loading,
           [ without_load_errors/1,      % :Goal
             message_text/2              % +Term, -Text
           ]).

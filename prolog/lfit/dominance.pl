@@ -1,4 +1,4 @@
-:- module(dominance,
+:- module(lfit_dominance,
           [ dominates/2,                % +Rule, +Other
             undominated/2,              % +Rules, -Kept
             undominated_positions/2     % +Rules, -Positions

@@ -1,4 +1,4 @@
-:- module(compact_objective,
+:- module(lfit_compact_objective,
           [ best_rule/6                 % +Task, +Own, +Gradients, +Scale, -Gain, -Found
           ]).
 :- use_module(library(apply), [maplist/3]).
@@ -36,7 +36,7 @@ best_rule(Task, Own, Gradients, Scale, Gain, Found) :-
     Totals = totals(Pos, Neg, Scale, Shift, Intercept),
     Objective = boosting(Totals, Task.put(_{own:Own, share:OwnWeight/Weight, penalty:Penalty})),
     (   Intercept == false,
-        rule_search:admits(Objective, Rows)
+        lfit_rule_search:admits(Objective, Rows)
     ->  gain(Totals, Pos, Neg, Start)
     ;   Start = 0.0
     ),
@@ -62,12 +62,12 @@ gain(totals(AllPos, AllNeg, Scale, Shift, Intercept), Pos, Neg, Gain) :-
     ;   Gain is Inside * Inside
     ).
 
-rule_search:score(boosting(Totals, _), [Pos, Neg], Gain) :-
+lfit_rule_search:score(boosting(Totals, _), [Pos, Neg], Gain) :-
     gain(Totals, Pos, Neg, Gain).
 
 %   One more condition must earn the reader's trouble. But any first one will do,
 %   since in XOR none gains.
-rule_search:threshold(boosting(_, Head), Length, Gain, Threshold) :-
+lfit_rule_search:threshold(boosting(_, Head), Length, Gain, Threshold) :-
     (   Length > 0
     ->  Threshold is Gain * 1.07 + Head.penalty
     ;   Gain > 0
@@ -77,7 +77,7 @@ rule_search:threshold(boosting(_, Head), Length, Gain, Threshold) :-
 
 %   A rule's lift must be at least 1: its outcome is at least as common
 %   among the rows that it matches as in the table.
-rule_search:admits(boosting(_, Head), Cover) :-
+lfit_rule_search:admits(boosting(_, Head), Cover) :-
     _{own:Own, share:OwnWeight/Weight, weights:Weights, counts:Counts} :< Head,
     Right is Cover /\ Own,
     total(Right, Weights, For),
@@ -88,7 +88,7 @@ rule_search:admits(boosting(_, Head), Cover) :-
 
 %   Gradients only shrink as a body grows. So at best a condition keeps as much
 %   positive, and sheds as much negative, as when it was last measured. Most fall short even then.
-rule_search:may_exceed(boosting(Totals, _), [Pos, Neg], [OtherPos, OtherNeg], [AllPos, AllNeg], Threshold) :-
+lfit_rule_search:may_exceed(boosting(Totals, _), [Pos, Neg], [OtherPos, OtherNeg], [AllPos, AllNeg], Threshold) :-
     (   Kept is min(Pos, AllPos),
         Left is max(AllNeg - OtherNeg, 0)
     ;   Kept is min(OtherPos, AllPos),

@@ -1,4 +1,4 @@
-:- module(arithmetic_check,
+:- module(lfit_arithmetic_check,
           [ check_arithmetic/0
           ]).
 :- use_module(library(apply), [foldl/4]).

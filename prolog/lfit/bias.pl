@@ -1,4 +1,4 @@
-:- module(bias,
+:- module(lfit_bias,
           [ bias_rule/4                 % +Attributes, +Statistics, +Options, -Conditions
           ]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
@@ -70,7 +70,7 @@ better(Penalties, Body, Best0-Conditions0, Best) :-
 %   outcome has too small a sum of squares, and is then judged by the models'
 %   variance. A rule should name where the effect is, so naming where it is
 %   missing is penalized.
-rule_search:score(bias(Task), [Positive, Negative, Squares, Expected, Weight], Score) :-
+lfit_rule_search:score(bias(Task), [Positive, Negative, Squares, Expected, Weight], Score) :-
     _{effect:Effect, min_weight:MinWeight, weaker_penalty:Penalty,
       totals:[AllPositive, AllNegative, AllSquares, AllExpected, AllWeight]} :< Task,
     (   Weight >= MinWeight,
@@ -88,14 +88,14 @@ rule_search:score(bias(Task), [Positive, Negative, Squares, Expected, Weight], S
     ;   Score = 0.0
     ).
 
-rule_search:threshold(bias(Task), Length, Score, Threshold) :-
+lfit_rule_search:threshold(bias(Task), Length, Score, Threshold) :-
     _{penalties:Penalties} :< Task,
     nth0(Length, Penalties, Penalty),
     Threshold is Score + Penalty / 100.0.
 
-rule_search:admits(bias(Task), Cover) :-
+lfit_rule_search:admits(bias(Task), Cover) :-
     _{min_rows:MinRows} :< Task,
     popcount(Cover) >= MinRows.
 
 %   A condition can turn the sign of a sum, so no split can be ruled out early.
-rule_search:may_exceed(bias(_), _, _, _, _).
+lfit_rule_search:may_exceed(bias(_), _, _, _, _).

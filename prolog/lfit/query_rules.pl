@@ -1,4 +1,4 @@
-:- module(query_rules,
+:- module(lfit_query_rules,
           [ rule_head/3,                % :Rule, ?Target, ?Value
             rule_body/2,                % :Rule, ?Conditions
             rule_condition/3,           % :Rule, ?Attribute, ?Condition

@@ -1,4 +1,4 @@
-:- module(coverage,
+:- module(lfit_coverage,
           [ weight_planes/2,            % +Weights, -Planes
             weighted_count/3,           % +Planes, +Rows, -Total
             coverage/6                  % +Credit, +Conditions, +Rows, +Measures, +Bodies, -Totals

@@ -1,4 +1,4 @@
-:- module(bridge,
+:- module(lfit_bridge,
           [ serve/3,                    % +File, +Request, -Reply
             progress/1                  % +Steps
           ]).

@@ -1,4 +1,4 @@
-:- module(rule_search,
+:- module(lfit_rule_search,
           [ beam/3,                     % +Search, +Seeds, -Bodies
             best_body/2,                % +Search, -Body
             body_conditions/2           % +Body, -Conditions
