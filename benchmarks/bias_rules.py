@@ -21,10 +21,9 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.model_selection import cross_val_predict
 from subgroups import KINDS, make
 
-from lfitx._population.columns import fine_columns
-from lfitx._population.population import open_population
+from lfitx._audit.conduct import answer, open_inquiry
+from lfitx._audit.questions.where.record import BiasRules
 from lfitx._population.settings import Settings
-from lfitx._workflows.audit.effects import find_effects
 
 PARTS = {
     "planted": [("subgroup", 0.25), ("subgroup", 0.15)],
@@ -43,8 +42,8 @@ class Found(NamedTuple):
 def ours(frame: pd.DataFrame, seed: int) -> Found | None:
     """Search as ``lfitx.audit`` does at its defaults, without the rest of the audit."""
     roles = {"target": "decision", "protected": ("sex",), "favorable": "yes", "reference": "male"}
-    case = open_population(frame, Settings(**roles, random_state=seed))
-    if not (rules := find_effects(case, None, fine_columns(case), {})["sex"].where):
+    report = answer(open_inquiry(frame, Settings(**roles, random_state=seed)), ["where"])
+    if not (rules := report.of(BiasRules, "sex").where):
         return None
     rows = np.ones(len(frame), dtype=bool)
     for test in rules[0].body:

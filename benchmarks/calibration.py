@@ -20,14 +20,14 @@ from common import print_table
 from scipy import special
 
 import lfitx
+from lfitx._audit.effects.fit import fit_attribute
+from lfitx._audit.questions.direct.compute import direct_effects
+from lfitx._audit.questions.rules.noise import redraw
+from lfitx._audit.questions.rules.relearn import Coded, partial_weights
 from lfitx._population.binning import fit_features, fit_head
 from lfitx._population.population import Population, open_population
 from lfitx._population.settings import Settings
 from lfitx._stats.shares import LEVEL
-from lfitx._workflows.audit.direct import direct_effects
-from lfitx._workflows.audit.noise import redraw
-from lfitx._workflows.audit.relearn import Coded, partial_weights
-from lfitx._workflows.audit.scores import fit_scores
 
 MAIN = ("discrete merit", "continuous merit", "nonlinear link", "group weights")
 HARD = (
@@ -74,8 +74,8 @@ def make_staff(kind: str, rows: int, penalty: float, rng: np.random.Generator) -
         return pd.concat([frame.assign(score=decided * 1)] * each, ignore_index=True)
     frame = pd.concat([frame.assign(staff_no=np.arange(count) + 5000)] * each, ignore_index=True)
     frame["results"] = rng.normal(size=rows).round(2)
-    chance = special.expit(np.tile(merit + 1.3 * noise, each) + frame["results"])
-    frame["score"] = (rng.random(rows) < chance) * 1
+    propensity = special.expit(np.tile(merit + 1.3 * noise, each) + frame["results"])
+    frame["score"] = (rng.random(rows) < propensity) * 1
     return frame.rename(columns={"staff_no": "who" if kind.endswith("named") else "employee_id"})
 
 
@@ -142,7 +142,7 @@ def _case(frame: pd.DataFrame, seed: int) -> Population:
 def verdict(frame: pd.DataFrame, seed: int) -> str:
     """Run the test as ``lfitx.audit`` does, without the rest of the audit."""
     case = _case(frame, seed)
-    return direct_effects(case, {"gender": fit_scores(case, "gender")})["gender"].verdict
+    return direct_effects(case, {"gender": fit_attribute(case, "gender")})["gender"].verdict
 
 
 def rule_verdict(frame: pd.DataFrame, seed: int) -> str:
@@ -152,7 +152,7 @@ def rule_verdict(frame: pd.DataFrame, seed: int) -> str:
     of freq. The statistic is its distance from its mean over all the runs.
     """
     case = _case(frame, seed)
-    trial = fit_scores(case, "gender")
+    trial = fit_attribute(case, "gender")
     if isinstance(trial, str):
         return "not enough data"
     head = fit_head(case.table, case.settings, case.favorable)
@@ -167,8 +167,8 @@ def rule_verdict(frame: pd.DataFrame, seed: int) -> str:
         return found[column][..., 1] @ signs / sum(part[..., 1].sum() for part in found)
 
     rng = case.random("redraws")
-    fit = trial.surprises
-    draws = [fit.classes, *(redraw(fit.chances, rng) for _ in range(RULE_REDRAWS))]
+    fit = trial.residuals
+    draws = [fit.classes, *(redraw(fit.propensities, rng) for _ in range(RULE_REDRAWS))]
     runs = np.array([contrasts(classes) for classes in draws])
     sizes = np.abs((runs - runs.mean(axis=0)) / runs.std(axis=0)).max(axis=1)
     return "direct" if (sizes >= sizes[0]).mean() <= LEVEL else "none found"

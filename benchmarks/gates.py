@@ -18,19 +18,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from common import print_table
+from lfitx._workflows.audit.breakdowns import with_breakdowns
+from lfitx._workflows.audit.report import compare_groups
 from scipy.special import expit
 
 import lfitx
+from lfitx._audit.catalog import QUESTIONS
+from lfitx._audit.effects.fit import PartiallyLinear, fit_attribute
+from lfitx._audit.effects.pairs import _comparison
+from lfitx._audit.questions.changes.compute import with_changes
+from lfitx._audit.questions.gaps.compute import _gap
+from lfitx._audit.questions.gaps.record import Gap
+from lfitx._audit.report import Report
+from lfitx._audit.stored import as_report
 from lfitx._population.population import Population, open_population
 from lfitx._population.settings import Settings
-from lfitx._workflows.audit.breakdowns import with_breakdowns
-from lfitx._workflows.audit.changes import with_changes
-from lfitx._workflows.audit.effects import _comparison, _gap
-from lfitx._workflows.audit.report import compare_groups
-from lfitx._workflows.audit.scores import Scores, fit_scores
-from lfitx._workflows.findings.topics import TOPICS
-from lfitx._workflows.report.effects import Gap
-from lfitx._workflows.report.report import Report, as_report
 
 Rng = np.random.Generator
 Table = tuple[pd.DataFrame, dict[str, Any]]
@@ -123,7 +125,7 @@ def _blank() -> Report:
 
 def _gaps(case: Population, name: str) -> tuple[Gap, ...]:
     """Give the gaps with all else equal, without the search for bias rules."""
-    scores = found if isinstance(found := fit_scores(case, name), Scores) else None
+    scores = found if isinstance(found := fit_attribute(case, name), PartiallyLinear) else None
     return tuple(
         _gap(case, name, code, _comparison(case, name, code, scores, {}), scores, {})
         for code in case.groups[name].compared
@@ -148,7 +150,9 @@ def _report(table: Table, *, adjusted: bool = False) -> Report:
 def fails(gate: str, make: Callable[[Rng], Table], rng: Rng, measure: str = "") -> bool:
     """Tell whether ``--fail-on gate`` would fail, on any measure or on one."""
     report = _report(make(rng))
-    found = (x for topic in TOPICS if topic.gate == gate for x in topic.findings(report))
+    found = (
+        x for question in QUESTIONS if question.gate == gate for x in question.findings(report)
+    )
     return any(
         x.severity == "alert" and measure in ("", getattr(x.detail, "measure", "")) for x in found
     )

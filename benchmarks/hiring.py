@@ -8,12 +8,12 @@ import argparse
 from common import print_table
 
 import lfitx
+from lfitx._audit.questions.rules.noise import compare_with_baseline
+from lfitx._audit.wording import highest_first
 from lfitx._core.records import plain
 from lfitx._population.binning import fit_features, fit_head
 from lfitx._population.population import open_population
 from lfitx._population.settings import Settings
-from lfitx._workflows.audit.noise import compare_with_baseline
-from lfitx._workflows.findings.wording import highest_first
 
 # Each biased score's attribute, its penalized group and its best-treated one.
 BIASES = [("gender", "female", "male"), ("ethnicity", "C", "A")]

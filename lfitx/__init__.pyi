@@ -4,6 +4,9 @@ from . import dynamics as dynamics
 from . import plots as plots
 from . import stats as stats
 from ._analysis.pruning import prune as prune
+from ._audit.finding import Finding as Finding
+from ._audit.result import Audit as Audit
+from ._audit.run import audit as audit
 from ._core.condition import Condition as Condition
 from ._core.errors import EngineError as EngineError
 from ._core.errors import InputError as InputError
@@ -25,6 +28,3 @@ from ._repair.run import repair as repair
 from ._tuning.comparison import compare_discretizers as compare_discretizers
 from ._tuning.search import GroupingSearch as GroupingSearch
 from ._version import __version__ as __version__
-from ._workflows.audit.result import Audit as Audit
-from ._workflows.audit.run import audit as audit
-from ._workflows.findings.topic import Finding as Finding

@@ -4,8 +4,7 @@ All but ``plot_bins`` draw a chart of an audit's report, from the result of :fun
 the content of its report.json. ``attribute`` may be left out when one attribute is protected.
 """
 
-from lfitx._tuning.plots import plot_bins
-from lfitx._workflows.pages.figures import (
+from lfitx._audit.figures import (
     absolute_increment,
     bias_rules,
     direct_effects,
@@ -16,6 +15,7 @@ from lfitx._workflows.pages.figures import (
     proxies,
     sweep,
 )
+from lfitx._tuning.plots import plot_bins
 
 __all__ = [
     "absolute_increment",

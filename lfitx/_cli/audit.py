@@ -15,7 +15,7 @@ from lfitx._core import folders
 from lfitx._core.errors import InputError
 
 if TYPE_CHECKING:
-    from lfitx._workflows.audit.result import Audit
+    from lfitx._audit.result import Audit
 
 WRITES = folders.AUDIT.files
 
@@ -201,8 +201,8 @@ def run(
 
     Example: lfitx audit loans.csv --target approved --favorable yes --protected sex --out out
     """
-    from lfitx._workflows.audit.run import audit
-    from lfitx._workflows.findings.gates import check_gates, finding_failures, ratio_failures
+    from lfitx._audit.gates import check_gates, finding_failures, ratio_failures
+    from lfitx._audit.run import audit
 
     target = options.only("--target", targets)
     if fail_under is not None and not (math.isfinite(fail_under) and 0 <= fail_under <= 1):
@@ -254,7 +254,7 @@ def run(
 
 def show_audit(audit: "Audit") -> None:
     """Print an audit's summary."""
-    from lfitx._workflows.pages.screen import screen
+    from lfitx._audit.screen import screen
 
     for part in screen(audit._report):
         if isinstance(part, str):

@@ -43,7 +43,7 @@ def _wine() -> None:
 
 
 def _hiring() -> None:
-    from lfitx._workflows.audit.run import audit
+    from lfitx._audit.run import audit
     from lfitx.datasets import make_hiring
 
     frame = make_hiring(2000).drop(columns="ethnicity_biased_score")
@@ -62,7 +62,7 @@ def _hiring() -> None:
 
 
 def _loans(out: Path | None) -> None:
-    from lfitx._workflows.audit.run import audit
+    from lfitx._audit.run import audit
     from lfitx.datasets import make_loans
 
     frame = make_loans()

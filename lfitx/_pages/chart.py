@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from lfitx._core.records import record
 
+MOST_LINES = 20
 BLUE, PALE, RED, GREY = "#4580bf", "#a9c6e6", "#c2392e", "#c4ccd6"
 _CURVES = (RED, BLUE, "#2f7d4f", "#8a5a00")
 

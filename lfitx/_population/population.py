@@ -15,16 +15,20 @@ from lfitx._core.cells import Codes, Flags, Floats, Value
 from lfitx._core.checks import names_of
 from lfitx._core.errors import InputError, listing, warn
 from lfitx._core.model import Model
+from lfitx._core.splits import assign_folds
 from lfitx._core.table import Column, Table
 from lfitx._learn.roles import check_outcomes, prepare
 from lfitx._population import meanings
 from lfitx._population.binning import fit_protected, fit_strata, with_codes
-from lfitx._population.groups import Groups, protected_groups, strata_of
-from lfitx._population.judging import Outcomes, judge_attribute
+from lfitx._population.groups import Groups, intersections, protected_groups, strata_of
+from lfitx._population.judging import Outcomes, judge, judge_attribute
 from lfitx._population.outcome import Favorable, find_favorable
 from lfitx._population.people import find_people
 from lfitx._population.settings import Settings
 from lfitx._stats.shares import Sample
+
+_FOLDS = 4
+_MOST_LEARNED_ROWS = 100_000
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,25 @@ class Population:
     def people(self) -> Codes | None:
         """Each row's person, from 0, or None if each row is a separate person."""
         return self.sample.people
+
+    @cached_property
+    def comparisons(self) -> list[Groups]:
+        """The groups of each protected attribute, and then those of each intersection."""
+        single = list(self.groups.values())
+        return [*single, *(judge(groups, self.outcomes) for groups in intersections(single))]
+
+    @cached_property
+    def held_out(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The rows that programs learn from, in random order, and a quarter that tests them.
+
+        A person's rows stay together, and each row has an outcome.
+        """
+        rows = self.random_order("summary")
+        people, favored = self.people_of(rows), self.favored[rows].astype(np.int32)
+        if (len(rows) if people is None else people.max() + 1) < _FOLDS:
+            return rows, rows[:0]
+        held = assign_folds(favored, _FOLDS, self.settings.random_state, people) == 0
+        return rows[~held][:_MOST_LEARNED_ROWS], rows[held]
 
     @property
     def pairs(self) -> int:

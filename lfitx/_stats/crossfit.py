@@ -23,7 +23,7 @@ from lfitx._stats.design import Design
 from lfitx._stats.interactions import Inputs, Interaction, find_interactions
 from lfitx._stats.least_squares import LeastSquares
 from lfitx._stats.samples import firsts, thinned
-from lfitx._stats.threads import THREADS, Start, cores
+from lfitx._stats.threads import one_thread
 
 MOST_TRAINING_ROWS = 100_000
 _FEWEST_SCREENED = 16_000
@@ -68,13 +68,12 @@ def screen(design: Design, target: Any, people: Codes | None) -> Screened:
 
 @dataclass(frozen=True)
 class CrossFit:
-    """The smooth models go to ``start``, and are fitted while the trees grow."""
+    """The nuisance models of one design. ``jobs`` workers grow the folds' trees."""
 
     label: str
     inputs: Inputs
     seed: int
     jobs: int | None
-    start: Start
 
     def fits(self, screened: Sequence[Screened], people: Codes | None) -> list[Fit]:
         """Model each of some targets by itself."""
@@ -97,26 +96,18 @@ class CrossFit:
     def _held_out(self, found: list[Interaction], target: Any, folds: NDArray[np.intp]) -> Floats:
         design, size, splits = self.inputs.design, _size(target), _splits(target, folds)
         both, tasks = np.zeros((2, len(target), max(size, 1))), []
-
-        def smooth(rows: NDArray[np.intp], held_out: list[NDArray[np.intp]]) -> Any:
-            own = self.inputs.of(found, rows)
-            coefficients = _smooth(own, target[rows], size)
+        for rows, held_out in splits:
+            own, left = self.inputs.of(found, rows), target[rows]
+            coefficients = _smooth(own, left, size)
             for held in held_out:
                 both[0, held] = self.inputs.times(found, held, coefficients)
-            return None if size else target[rows] - (own @ coefficients)[:, 0]
-
-        started = [self.start(smooth, *split) for split in splits]
-        for (rows, _), errors in zip(splits, started, strict=True):
-            left = target[rows] if size else errors.result()  # For amounts, trees mend the errors.
+            if not size:  # For amounts, the trees fit the smooth model's residuals.
+                left = left - (own @ coefficients)[:, 0]
             tasks.append((_trees, (design.tree[rows], design.categorical, left, size, self.seed)))
         grown = run_tasks(self.label, tasks, self.jobs, if_long=True)
-        for each in started:
-            each.result()
-        # Threads share out the rows here, and so change no sum.
-        with THREADS.limit(limits=cores(self.jobs), user_api="openmp"):
-            for trees, (_, held_out) in zip(grown, splits, strict=True):
-                for held in held_out if trees is not None else ():
-                    both[1, held] = _scores(trees, design.tree[held], size)
+        for trees, (_, held_out) in zip(grown, splits, strict=True):
+            for held in held_out if trees is not None else ():
+                both[1, held] = _scores(trees, design.tree[held], size)
         return _blend(both, target) if size else _blend_amounts(both, target)
 
 
@@ -157,7 +148,7 @@ def _trees(raw: Floats, nominal: list[bool], target: Any, size: int, seed: int) 
         tol=5e-4,
         random_state=seed,
     )
-    with THREADS.limit(limits=1):
+    with one_thread():
         return trees.fit(raw, target)
 
 

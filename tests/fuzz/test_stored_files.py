@@ -10,9 +10,10 @@ from fuzz.harness import capped, fuzz, mutate
 
 import lfitx
 from fairsample._checkpoint import Checkpoint
+from lfitx._audit.conduct import answer, open_inquiry
+from lfitx._audit.stored import earlier_report
 from lfitx._core import storage
-from lfitx._workflows.audit import run
-from lfitx._workflows.audit.changes import check_comparable, earlier_report, with_changes
+from lfitx._population.settings import Settings
 
 STORED = Path(__file__).parents[1] / "release" / "stored"
 PIECES = [*'{}[]",:\\\n\0-e', "null", "NaN", "1e999", "9" * 5000, "[" * 100_000, "\\ud800", ""]
@@ -68,11 +69,11 @@ def test_an_edited_model_with_a_fresh_checksum_is_refused_or_usable(name, tmp_pa
     assert counts["refused"] > counts["read"] > 0
 
 
-def test_a_damaged_earlier_report_is_refused_or_compared(tmp_path, monkeypatch):
-    cases, path = [], tmp_path / "report.json"
-    monkeypatch.setattr(run, "check_comparable", lambda case, _: cases.append(case))
+def test_a_damaged_earlier_report_is_refused_or_compared(tmp_path):
+    path = tmp_path / "report.json"
     rows = pd.read_csv(STORED / "rows.csv")
-    options = {"protected": ["sex", "region"], "favorable": "yes", "truth": "repaid"}
+    options = {"protected": ("sex", "region"), "favorable": "yes", "truth": "repaid"}
+    inquiry = open_inquiry(rows, Settings(target="granted", **options))
     found = lfitx.audit(rows, "granted", since=STORED / "audit-table", redraws=39, **options)
     whole = found.to_dict() | {"rules": [], "pw": [], "gw": [], "intersections": []}
 
@@ -83,9 +84,8 @@ def test_a_damaged_earlier_report_is_refused_or_compared(tmp_path, monkeypatch):
         spoil(rng.choice(parts), rng)
         content = json.dumps(document).encode()
         path.write_bytes(mutate(content, PIECES, rng) if rng.random() < 0.1 else content)
-        earlier = earlier_report(path)
-        check_comparable(cases[0], earlier)
-        report = with_changes(found._report, earlier)
+        again = replace(inquiry, report=found._report, earlier=earlier_report(path))
+        report = answer(again, ["changes"])
         json.dumps(replace(found, _report=report).to_dict(), allow_nan=False)
 
     assert fuzz(attempt, 100).keys() == {"read", "refused"}

@@ -22,7 +22,7 @@ STAGES = [
     {"_learn"},
     {"_population", "dynamics"},
     {"_pages"},
-    {"_workflows", "_audit", "_repair", "_balance", "_tuning"},
+    {"_audit", "_repair", "_balance", "_tuning"},
     {"_review", "_check"},
     {"_cli", "plots"},
     {"__init__", "__main__"},

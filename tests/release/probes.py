@@ -259,3 +259,16 @@ def query_answers():
         "np(weighted, Attribute, Share)",
     ]
     return plain({goal: program.query(goal, rows) for goal in goals})
+
+
+def migrated(value):
+    """Drop the format from a stored document, and from a report the keys that repeated others."""
+    if isinstance(value, list):
+        return list(map(migrated, value))
+    if not isinstance(value, dict):
+        return value
+    if "too_small" in value:
+        assert value.get("favorable", value["favorable_rows"]) == value["favorable_rows"]
+        reason = {"not_judged": "too small"} if value["too_small"] else {}
+        return reason | without(value, "too_small", "favorable")
+    return {key: migrated(item) for key, item in without(value, "format", "checksum").items()}

@@ -106,7 +106,7 @@ def test_a_checkpoint_resumes_and_only_the_lost_fits_are_made_again(lost, tmp_pa
 @pytest.mark.parametrize("name", ANSWERS["audits"])
 def test_a_pickled_audit_opens_prints_and_saves(name, tmp_path):
     audit = unpickled(f"audit-{name}")
-    report = without(recorded(f"audit-{name}/report.json"), "format")
+    report = probes.migrated(recorded(f"audit-{name}/report.json"))
     assert differences(audit.to_dict(), report) == []
     assert "female" in str(audit)
     audit.save(tmp_path)

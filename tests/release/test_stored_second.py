@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from release import probes, second
-from release.probes import differences, plain, without
+from release.probes import differences, plain
 from release.second import STORED, recorded
 from sklearn.base import clone
 
@@ -21,7 +21,7 @@ def unpickled(name):
 
 
 def assert_holds(document, file):
-    assert differences(document, without(recorded(file), "format", "checksum")) == []
+    assert differences(document, probes.migrated(recorded(file))) == []
 
 
 @pytest.mark.parametrize("name", ANSWERS["programs"])

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 import lfitx
+from lfitx._audit.conduct import answer, open_inquiry
+from lfitx._audit.effects.fit import fit_attribute
+from lfitx._audit.questions.direct.compute import direct_effects
+from lfitx._audit.questions.gaps.record import Gap, Gaps, Part
+from lfitx._audit.questions.groups.record import Rates
+from lfitx._audit.questions.where.record import BiasRule, BiasRules
 from lfitx._core.records import plain
-from lfitx._population.columns import fine_columns
 from lfitx._population.population import open_population
 from lfitx._population.settings import Settings
-from lfitx._workflows.audit.direct import direct_effects
-from lfitx._workflows.audit.effects import find_effects
-from lfitx._workflows.audit.report import compare_groups
-from lfitx._workflows.audit.scores import fit_scores
-from lfitx._workflows.report.effects import BiasRule, Gap, Part
 
 SCORES = ["blind_score", "gender_biased_score", "ethnicity_biased_score"]
 
@@ -68,22 +68,34 @@ def population_of(frame, target="hired", protected=("sex",), **options):
     return open_population(frame, Settings(target=target, protected=protected, **options))
 
 
+def inquiry_into(frame, target="hired", protected=("sex",), **options):
+    options.setdefault("favorable", "yes" if target == "hired" else None)
+    return open_inquiry(frame, Settings(target=target, protected=protected, **options))
+
+
+def asked(questions, frame, *roles, **options):
+    """Put only the questions that are named, with spaces between them."""
+    return answer(inquiry_into(frame, *roles, **options), questions.split())
+
+
 def rates(frame, **options):
     """Give the first protected attribute's groups by name, without the rest of an audit."""
-    entry = next(iter(compare_groups(population_of(frame, **options)).values()))
-    return {line.group: plain(line) for line in entry.groups}
+    report = asked("groups", frame, **options)
+    return {line.group: plain(line) for line in report.of(Rates, report.protected[0]).groups}
 
 
 def direct(frame, protected="gender", **options):
     """Run the direct-effect test of column ``score`` alone."""
     case = population_of(frame, "score", (protected,), **options)
-    return plain(direct_effects(case, {protected: fit_scores(case, protected)})[protected])
+    return plain(direct_effects(case, {protected: fit_attribute(case, protected)})[protected])
 
 
-def effects(frame, target="hired", protected="sex", **options):
-    """Find one attribute's verdict, gaps and bias rules, without the rest of an audit."""
-    case = population_of(frame, target, (protected,), **options)
-    return find_effects(case, None, fine_columns(case), {})[protected]
+def changed(audit, name, *records):
+    """Put some records of one attribute in the place of an audit's own."""
+    report = audit._report
+    for each in records:
+        report = report.with_answer(name, each)
+    return replace(audit, _report=report)
 
 
 def with_effects(audit, **changes):
@@ -102,6 +114,6 @@ def with_effects(audit, **changes):
         )
     )
     gap = Gap(**pair, gap=-0.142, direct=0.018, low=-0.012, high=0.048, combined=0.0, parts=parts)
-    protected = {name: replace(x, where=(), gaps=()) for name, x in audit._report.protected.items()}
-    protected["sex"] = replace(protected["sex"], where=(rule,), gaps=(gap,))
-    return replace(audit, _report=replace(audit._report, protected=protected))
+    for name in audit._report.protected:
+        audit = changed(audit, name, BiasRules(where=()), Gaps(gaps=()))
+    return changed(audit, "sex", BiasRules(where=(rule,)), Gaps(gaps=(gap,)))

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 from workflows.audit.helpers import population_of
 
-from lfitx._workflows.audit.amounts import amount_gaps, group_amounts
-from lfitx._workflows.audit.controls import with_log_gaps
+from lfitx._audit.questions.amounts.compute import amount_gaps, group_amounts, with_log_gaps
 
 PAY = pd.DataFrame({"sex": list("ffmfmfmm"), "pay": [10, 20, 30, 40, 50, 60, 70, 130]})
 

@@ -2,12 +2,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from workflows.audit.helpers import effects
+from workflows.audit.helpers import asked
 
 import lfitx
-from lfitx._workflows.audit.vocabulary import round_cuts
+from lfitx._audit.questions.where.record import BiasRules
+from lfitx._audit.questions.where.vocabulary import round_cuts
 
 pytestmark = pytest.mark.filterwarnings("ignore::lfitx.LfitxWarning")
+
+
+def effects(frame, *target, **options):
+    return asked("where", frame, *target, **options).of(BiasRules, "sex")
 
 
 def applicants(rows=4000, seed=0):

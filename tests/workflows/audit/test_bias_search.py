@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from lfitx._audit.questions.where.vocabulary import find_conditions
 from lfitx._core.table import Column
 from lfitx._engines import bias
 from lfitx._engines.bias import BiasTask, bias_body, mirror
-from lfitx._workflows.audit.vocabulary import find_conditions
 
 
 def random_task(seed, rows=300):

@@ -10,9 +10,9 @@ from release import probes
 from workflows.audit.helpers import counted
 
 import lfitx
+from lfitx._audit.questions.changes.compute import _rate, changes_since
+from lfitx._audit.stored import as_report
 from lfitx._stats.shares import wilson
-from lfitx._workflows.audit.changes import _rate, with_changes
-from lfitx._workflows.report.report import as_report
 
 OPTIONS = {"protected": "sex", "favorable": "yes", "redraws": 19}
 
@@ -23,7 +23,7 @@ def audited(women, men=200):
 
 
 def changes(before, after):
-    found = with_changes(as_report(after), as_report(before)).protected["sex"].changes
+    found = dict(changes_since(as_report(after), as_report(before)))["sex"].changes
     return {change.measure: change for change in found}
 
 

@@ -4,9 +4,9 @@ import subprocess
 import pytest
 from workflows.audit.helpers import counted
 
+from lfitx._audit.gates import ratio_failures
+from lfitx._audit.stored import as_report
 from lfitx._cli.audit import _references, show_audit
-from lfitx._workflows.findings.gates import ratio_failures
-from lfitx._workflows.report.report import as_report
 
 FLAGS = ("--target", "hired", "--favorable", "yes", "--protected", "sex", "--jobs", "1")
 

@@ -6,7 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 from workflows.audit.helpers import population_of
 
-from lfitx._workflows.audit.controls import odds_ratios
+from lfitx._audit.effects.controls import odds_ratios
 
 CONTROLS = ("income", "town")
 

@@ -5,12 +5,12 @@ from scipy.special import expit
 from workflows.audit.helpers import applicants, counted, direct, population_of
 
 import lfitx
+from lfitx._audit.effects.fit import fit_attribute
+from lfitx._audit.questions.direct.compute import holm
 from lfitx._core.table import Column
 from lfitx._stats.design import build_design
 from lfitx._stats.interactions import find_interactions
 from lfitx._stats.samples import thinned
-from lfitx._workflows.audit.direct import holm
-from lfitx._workflows.audit.scores import fit_scores
 
 LINKS = {
     "discrete": lambda x, y: np.round(x),
@@ -137,7 +137,7 @@ def test_the_models_see_no_outcome_column(hiring):
     case = population_of(
         hiring.assign(due=hiring["fair"]), "score", ("gender",), baseline="fair", truth="due"
     )
-    seen = {condition.attribute for condition in fit_scores(case, "gender").slices}
+    seen = {condition.attribute for condition in fit_attribute(case, "gender").slices}
     assert seen == {"ethnicity", "suitability", "education", "experience", "club"}
 
 

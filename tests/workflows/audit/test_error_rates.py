@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 from scipy.stats import fisher_exact
-from workflows.audit.helpers import population_of
+from workflows.audit.helpers import asked, population_of
 
 import lfitx
-from lfitx._workflows.audit.report import compare_groups
+from lfitx._audit.questions.errors.record import Errors
 
 CELLS = [("yes", 0), ("yes", 1), ("no", 0), ("no", 1)]
 TRUTH = {"truth": "failed", "truth_favorable": 0}
@@ -25,7 +25,7 @@ def judged(**groups):
 
 
 def errors(frame, *target, **options):
-    found = compare_groups(population_of(frame, *target, **TRUTH, **options))["sex",]
+    found = asked("errors", frame, *target, **TRUTH, **options).of(Errors, "sex")
     return found.errors, {gap.measure: gap for gap in found.error_gaps}
 
 

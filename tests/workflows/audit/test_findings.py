@@ -9,17 +9,18 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from workflows.audit.helpers import counted, with_effects
+from workflows.audit.helpers import changed, counted, with_effects
 
 import lfitx
 from lfitx import Condition, plots
+from lfitx._audit.findings import TABLES, highlights
+from lfitx._audit.gates import finding_failures
+from lfitx._audit.page import audit_page
+from lfitx._audit.questions.direct.record import DirectEffect
+from lfitx._audit.wording import magnitude, member
 from lfitx._cli.audit import show_audit
 from lfitx._pages.chart import Chart, Mark
 from lfitx._pages.workbook import workbook
-from lfitx._workflows.findings.gates import finding_failures
-from lfitx._workflows.findings.topics import TABLES, highlights
-from lfitx._workflows.findings.wording import magnitude, member
-from lfitx._workflows.pages.audit_page import audit_page
 
 ODD = "n'or\\th é"
 
@@ -98,9 +99,8 @@ def test_the_first_screen_has_room_for_every_kind(found):
 
 
 def with_verdict(audit, **changes):
-    protected = dict(audit._report.protected)
-    protected["sex"] = replace(protected["sex"], direct=replace(protected["sex"].direct, **changes))
-    return replace(audit, _report=replace(audit._report, protected=protected))
+    direct = replace(audit._report.of(DirectEffect, "sex").direct, **changes)
+    return changed(audit, "sex", DirectEffect(direct=direct))
 
 
 def test_a_verdict_of_none_found_does_not_clear_an_attribute_that_has_a_rule(found, capsys):

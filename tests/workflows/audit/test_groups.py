@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from workflows.audit.helpers import counted, population_of, rates
+from workflows.audit.helpers import asked, counted, population_of, rates
 
 import lfitx
-from lfitx._workflows.audit.report import compare_groups
+from lfitx._audit.questions.groups.record import Rates
 
 
 def with_third(label):
@@ -29,7 +29,7 @@ def test_people_of_unknown_group_are_shown_and_take_no_part(label, options):
     found = rates(with_third(label), **options)
     assert [found[g]["impact_ratio"] for g in ("f", "m", label)] == [1, 1, None]
     assert [found[g]["shortfall"] for g in "fm"] == [0, 0]
-    shown = ["rows", "favorable", "favorable_rate", "flagged", "is_reference", "not_judged"]
+    shown = ["rows", "favorable_rows", "favorable_rate", "flagged", "is_reference", "not_judged"]
     assert [found[label][key] for key in shown] == [40, 38, 0.95, None, False, "unknown"]
 
 
@@ -67,7 +67,7 @@ def test_a_group_under_the_least_share_is_shown_but_not_judged():
 
 def test_every_combination_of_groups_has_a_line():
     frame = counted(f=(40, 40), m=(40, 40)).assign(race=["a", "b"] * 40 + ["a", None] * 40)
-    lines = compare_groups(population_of(frame, protected=("sex", "race")))["sex", "race"].groups
+    lines = asked("groups", frame, protected=("sex", "race")).of(Rates, "sex & race").groups
     assert {line.group: (line.rows, line.not_judged) for line in lines} == {
         ("f", "a"): (40, None),
         ("f", "b"): (40, None),
@@ -106,7 +106,7 @@ def test_an_outcome_written_as_a_word_for_missing_is_no_refusal(word):
     line = rates(frame)["f"]
     assert (line["impact_ratio"], line["rows_without_outcome"]) == (1, 60)
     assert f"written {word!r} in 60 rows" in population_of(frame).cautions[0]
-    assert rates(frame, favorable=["yes", word])["f"]["favorable"] == 110
+    assert rates(frame, favorable=["yes", word])["f"]["favorable_rows"] == 110
 
 
 def test_an_outcome_that_may_be_no_decision_yet_gets_a_caution():

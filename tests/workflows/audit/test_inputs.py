@@ -4,8 +4,8 @@ import pytest
 from workflows.audit.helpers import SCORES, counted, population_of
 
 import lfitx
+from lfitx._audit.provenance import table_hash
 from lfitx._population.columns import fine_columns, outcome_copies
-from lfitx._workflows.audit.provenance import table_hash
 
 TABLE = counted(f=(20, 80), m=(50, 50)).assign(
     site="here", marks=np.arange(200) % 50 / 7, words=["good", "bad"] * 100

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from lfitx._stats import least_squares
 from lfitx._stats.least_squares import LeastSquares
-from lfitx._stats.regression import least_squares
 
 
 @pytest.mark.parametrize("shares", [[0.9] * 6, [0.02] * 6, [0.02, 1, 0.03, 0.5, 0, 0.01, 0.3]])

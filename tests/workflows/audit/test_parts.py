@@ -2,9 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from workflows.audit.helpers import effects
+from workflows.audit.helpers import asked
 
 import lfitx
+from lfitx._audit.questions.gaps.record import Gaps
 
 pytestmark = pytest.mark.filterwarnings("ignore::lfitx.LfitxWarning")
 
@@ -27,7 +28,7 @@ def staff(rows=1500, seed=0):
 
 
 def gap_of(frame, **options):
-    (gap,) = effects(frame, "pay", reference="m", redraws=19, **options).gaps
+    (gap,) = asked("gaps", frame, "pay", reference="m", **options).of(Gaps, "sex").gaps
     return gap
 
 

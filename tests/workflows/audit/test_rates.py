@@ -2,14 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binomtest, chi2_contingency
-from workflows.audit.helpers import counted, population_of, rates
+from workflows.audit.helpers import asked, counted, population_of, rates
 
 import lfitx
+from lfitx._audit.questions.groups.compute import outcome_rates
+from lfitx._audit.questions.groups.sentences import disparities
+from lfitx._audit.questions.proxies.compute import rank_proxies
 from lfitx._population.columns import fine_columns
 from lfitx._stats.shares import ratio, wilson
-from lfitx._workflows.audit.proxies import rank_proxies
-from lfitx._workflows.audit.report import compare_groups
-from lfitx._workflows.findings.groups import disparities
 
 
 def test_a_ratio_is_a_rate_over_the_best_rate():
@@ -24,7 +24,7 @@ def test_a_ratio_is_a_rate_over_the_best_rate():
 
 def test_a_gap_that_many_small_groups_would_show_by_chance_is_called_so():
     sizes = {"a": (9, 21), "b": (20, 10), "c": (15, 15), "d": (14, 16), "e": (16, 14)}
-    entry = compare_groups(population_of(counted(**sizes)))["sex",]
+    entry = asked("groups", counted(**sizes)).views["sex"]
     expected = chi2_contingency(list(sizes.values())).pvalue
     assert entry.equal_rates_p_value == pytest.approx(expected, abs=1e-6)
     assert entry.groups[0].interval_below
@@ -53,7 +53,11 @@ def test_a_group_with_no_favorable_row_is_flagged_with_an_interval():
 def test_a_group_of_one_is_shown_but_never_judged_nor_the_reference():
     frame = counted(f=(20, 80), m=(50, 50), x=(1, 0))
     found = rates(frame)
-    assert (found["x"]["rows"], found["x"]["too_small"], found["x"]["flagged"]) == (1, True, None)
+    assert (found["x"]["rows"], found["x"]["not_judged"], found["x"]["flagged"]) == (
+        1,
+        "too small",
+        None,
+    )
     assert found["m"]["is_reference"]
     with pytest.raises(lfitx.InputError, match="'x' has 1 rows"):
         rates(frame, reference="x")
@@ -143,7 +147,7 @@ def test_intersections_and_errors_match_pandas(hiring, report):
 def test_adult_gives_the_known_ratios_and_proxy(data, weight, known):
     frame = lfitx.datasets.load_adult(data / "adult")
     case = population_of(frame, "income", favorable=">50K", weight=weight)
-    women = compare_groups(case)["sex",].groups[0]
+    women = outcome_rates(case.groups["sex"], case.outcomes).groups[0]
     assert (women.rows, round(women.impact_ratio, 4)) == (10_771, known)
     first = rank_proxies(case, fine_columns(case), case.groups["sex"])[0]
     assert first.attribute == "relationship"

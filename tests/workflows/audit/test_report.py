@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from release.probes import migrated
 from workflows.audit.helpers import key_paths, with_effects
 
 import lfitx
 from lfitx import plots
+from lfitx._audit.page import audit_page
+from lfitx._audit.stored import as_report, report_dict
 from lfitx._cli.audit import show_audit
-from lfitx._core.records import plain
-from lfitx._workflows.pages.audit_page import audit_page
-from lfitx._workflows.report.report import as_report
 
 STORED = Path(__file__).with_name("report-format-1.json")
 HOSTILE = [
@@ -30,8 +30,8 @@ HOSTILE = [
 
 def test_a_stored_report_of_format_1_still_draws_and_its_keys_are_still_written(report):
     stored = json.loads(STORED.read_text("utf-8"))
-    assert stored["format"] == report["format"] == 1
-    assert key_paths(stored) - key_paths(report) == set()
+    assert (stored["format"], report["format"]) == (1, 2)
+    assert key_paths(migrated(stored)) - key_paths(report) == set()
     page = audit_page(as_report(stored))
     places = [page.index(part) for part in ("Findings", "<svg", 'id="search"', 'id="limits"')]
     assert places == sorted(places)
@@ -41,7 +41,7 @@ def test_a_stored_report_of_format_1_still_draws_and_its_keys_are_still_written(
 
 def test_a_report_reads_back_as_it_was_written(result, report):
     stored = json.loads(STORED.read_text("utf-8"))
-    assert plain(as_report(stored))["rules"] == stored["rules"]
+    assert report_dict(as_report(stored))["rules"] == stored["rules"]
     assert as_report(json.loads(json.dumps(report))) == result._report
     assert pickle.loads(pickle.dumps(result)) == result
     assert "flips" not in report["protected"]["gender"]
@@ -58,7 +58,7 @@ def test_each_chart_is_a_figure_of_the_reports_numbers(result, report):
     with pytest.raises(lfitx.InputError, match="Name one of"):
         plots.proxies(result)
     with pytest.raises(lfitx.InputError, match="newer lfitx"):
-        plots.sweep(report | {"format": 2})
+        plots.sweep(report | {"format": 3})
 
 
 @pytest.fixture(scope="module")

@@ -9,13 +9,13 @@ from workflows.audit.helpers import SCORES, population_of
 
 import lfitx
 from lfitx import stats
+from lfitx._audit.questions.rules.noise import coded, compare_with_baseline
+from lfitx._audit.questions.rules.relearn import frequencies
+from lfitx._audit.questions.rules.sentences import leader
+from lfitx._audit.questions.rules.witnesses import RuleCoverage
+from lfitx._audit.stored import as_report
 from lfitx._core.model import describe
 from lfitx._population.binning import fit_features, fit_head
-from lfitx._workflows.audit.evidence import Evidence
-from lfitx._workflows.audit.noise import coded, compare_with_baseline
-from lfitx._workflows.audit.relearn import frequencies
-from lfitx._workflows.findings.rules import leader
-from lfitx._workflows.report.report import as_report
 
 
 def learned(case):
@@ -151,7 +151,9 @@ def test_each_rule_states_its_coverage_by_group(hiring, result, report):
 
 
 def test_hide_below_keeps_single_rows_and_small_rules_out(hiring, result):
-    evidence = Evidence(population_of(hiring, "score", ("gender",), hide_below=4), result.program)
+    evidence = RuleCoverage(
+        population_of(hiring, "score", ("gender",), hide_below=4), result.program
+    )
     assert evidence.hidden == sum(rule.support < 4 for rule in result.program.rules) > 0
     assert min(rule.rows for rule in evidence.rules()) == 4
     shown = evidence.against("gender")

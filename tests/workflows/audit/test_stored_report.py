@@ -8,13 +8,13 @@ import re
 from pathlib import Path
 
 import pytest
+from release.probes import differences, migrated
 from workflows.audit.helpers import key_paths, pay_review
 
-from lfitx._core.records import plain
-from lfitx._workflows.audit.changes import earlier_report
-from lfitx._workflows.findings.logic import findings_text
-from lfitx._workflows.findings.topics import TABLES, findings
-from lfitx._workflows.pages.audit_page import audit_page
+from lfitx._audit.findings import TABLES, findings
+from lfitx._audit.logic import findings_text
+from lfitx._audit.page import audit_page
+from lfitx._audit.stored import earlier_report, report_dict
 
 FILE = Path(__file__).with_name("report-format-1-findings.json")
 
@@ -30,11 +30,11 @@ def opened():
 
 
 def test_it_opens_whole(stored, opened):
-    assert plain(opened) == stored
+    assert differences(report_dict(opened), migrated(stored)) == []
 
 
 def test_its_keys_are_still_written(stored):
-    assert key_paths(stored) - key_paths(pay_review().to_dict()) == set()
+    assert key_paths(migrated(stored)) - key_paths(pay_review().to_dict()) == set()
 
 
 # A path under protected.sex, how people read it, and the table, column and predicate that hold it.

@@ -10,7 +10,7 @@ from statsmodels.stats.contingency_tables import StratifiedTable
 from workflows.audit.helpers import counted, population_of
 
 import lfitx
-from lfitx._workflows.audit.strata import compare_strata
+from lfitx._audit.questions.strata.compute import compare_strata
 
 
 def jobs(*tables):

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 from statsmodels.stats.proportion import confint_proportions_2indep
 
+from lfitx._audit.questions.direct import compute as direct
+from lfitx._audit.questions.direct.record import Direct
 from lfitx._stats.shares import difference, wilson
-from lfitx._workflows.audit import direct
-from lfitx._workflows.report.groups import Direct
 
 
 @pytest.mark.parametrize("counts", [(56, 70, 48, 80), (9, 10, 3, 10), (5, 56, 0, 29)])

@@ -7,9 +7,9 @@ from scipy.special import expit
 from workflows.audit.helpers import counted, direct
 
 import lfitx
-from lfitx._workflows.findings.direct import is_borderline
-from lfitx._workflows.findings.gates import ratio_failures
-from lfitx._workflows.report.groups import Direct
+from lfitx._audit.gates import ratio_failures
+from lfitx._audit.questions.direct.record import Direct
+from lfitx._audit.questions.direct.sentences import is_borderline
 
 pytestmark = pytest.mark.filterwarnings("ignore::lfitx.LfitxWarning")
 

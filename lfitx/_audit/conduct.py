@@ -1,0 +1,68 @@
+"""Open an inquiry into a table, and put the questions."""
+
+from collections.abc import Collection
+from typing import Any
+
+from lfitx._audit.catalog import QUESTIONS
+from lfitx._audit.inquiry import Inquiry
+from lfitx._audit.provenance import provenance
+from lfitx._audit.report import GoodOutcome, Report
+from lfitx._audit.stored import earlier_report
+from lfitx._core import cells
+from lfitx._core.errors import InputError, gathered_warnings
+from lfitx._core.records import load
+from lfitx._population.counts import expanded
+from lfitx._population.decider import decide, possible_outcomes
+from lfitx._population.plan import announce
+from lfitx._population.population import open_population
+from lfitx._population.settings import Settings
+from lfitx._program import Program
+
+
+def open_inquiry(
+    frame: Any,
+    asked: Settings,
+    model: Any = None,
+    program: Program | None = None,
+    since: Any = None,
+) -> Inquiry:
+    """Settle the population, and tell the user what the audit will use."""
+    earlier = None if since is None else earlier_report(since)
+    if asked.count is not None:
+        frame, asked = expanded(frame, asked)
+    rows = cells.as_frame(frame)
+    table, settings, decider, possible = rows, asked, None, None
+    if model is not None or program is not None:
+        table, settings, decider = decide(frame, asked, model, program)
+        possible = possible_outcomes(decider, table[settings.target], asked.favorable)
+    elif asked.target is None:
+        raise InputError("Name the column of decisions as target, or give a model or a program.")
+    with gathered_warnings() as remarks:
+        population = open_population(table.reset_index(drop=True), settings, possible)
+    plan = announce(population, remarks, decided=decider is not None)
+    report = Report(
+        target=population.target,
+        source="program" if program is not None else "model" if decider else "column",
+        favorable=load(GoodOutcome, population.favorable.to_dict()),
+        rows=len(population.frame),
+        rows_without_outcome=int((~population.known).sum()),
+        left_out=population.table.ids,
+        outcome_copies=plan.outcomes,
+        cautions=(*plan.cautions, *population.table.doubts),
+        run=provenance(rows, asked, population),
+        protected=tuple(population.groups),
+        answers={},
+    )
+    return Inquiry(population, plan.columns, report, decider, program, earlier)
+
+
+def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:
+    """Put every question, or only some."""
+    questions = [each for each in QUESTIONS if only is None or each.name in only]
+    for question in questions:
+        question.check(inquiry)
+    for question in questions:
+        for about, found in question.answer(inquiry):
+            # Loading makes it just what a stored report would give back.
+            inquiry.report = inquiry.report.with_answer(about, load(type(found), found))
+    return inquiry.report

@@ -1,0 +1,122 @@
+"""Fit one attribute's partially linear model, for its test, its bias rules and its gaps' parts.
+
+The outcome is a function of the other columns plus an effect of the group. Both nuisance models
+are cross-fitted, and the effect is the slope of one residual on the other. This is known as double
+machine learning (Chernozhukov and others, 2018).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lfitx._audit.effects.measures import measure
+from lfitx._audit.effects.parts import Parts, find_parts
+from lfitx._audit.effects.residuals import Residuals, find_residuals, outcome_target, projection
+from lfitx._audit.effects.score_test import FEWEST_COMPARABLE, LEAST_OVERLAP, ScoreTest
+from lfitx._audit.inquiry import Inquiry, shared
+from lfitx._core.cells import Codes
+from lfitx._core.checks import spare_name
+from lfitx._core.condition import Condition
+from lfitx._core.progress import track
+from lfitx._core.table import Column
+from lfitx._population.population import Population
+from lfitx._stats.crossfit import CrossFit, screen
+from lfitx._stats.design import build_design
+from lfitx._stats.interactions import Inputs
+from lfitx._stats.samples import firsts
+from lfitx._stats.threads import one_thread
+
+MOST_GROUPS = 20
+_FEWEST_OUTCOMES = 10
+_NO_OVERLAP = "too few rows could plausibly belong to either of two groups"
+GIVEN_AWAY = f"the other columns all but give the group away, so {_NO_OVERLAP}"
+
+
+@dataclass(frozen=True)
+class PartiallyLinear:
+    """``rows`` are positions in the case, in random order, with each person's rows together.
+
+    ``groups`` holds the code of each class of ``residuals``. ``parts`` splits the gap from the
+    reference, by the code of each compared group.
+    """
+
+    rows: NDArray[np.intp]
+    groups: Codes
+    residuals: Residuals
+    slices: list[Condition]
+    test: ScoreTest
+    parts: dict[int, Parts]
+    weighted: bool
+
+
+@shared
+def fitted(inquiry: Inquiry) -> dict[str, PartiallyLinear | str]:
+    """Give each attribute's fit, or the reason why it has none."""
+    return {name: fit_attribute(inquiry.population, name) for name in inquiry.population.groups}
+
+
+def fit_attribute(population: Population, name: str) -> PartiallyLinear | str:
+    """Fit the model, or say why the data are not enough."""
+    if isinstance(rows := _tested_rows(population, name), str):
+        return rows
+    # Survey weights are often computed from the group, and then leave no two rows to compare.
+    for weighted in (True, False) if np.ptp(population.weights[rows]) else (False,):
+        with one_thread():
+            model = _fit(population, name, rows, weighted)
+        if model.test.testable.any():
+            return model
+    # In a tiny table the fit uses up most of the overlap, whatever the columns tell.
+    least = LEAST_OVERLAP * max(1 - model.residuals.leverage, 0.1)
+    return GIVEN_AWAY if model.test.overlap[0].max() < least else _NO_OVERLAP
+
+
+def _fit(
+    population: Population, name: str, rows: NDArray[np.intp], weighted: bool
+) -> PartiallyLinear:
+    own, people = population.groups[name], population.people_of(rows)
+    columns, weights = population.held_columns(name), np.ones(len(rows))
+    if weighted:
+        weights = population.weights[rows] / population.weights[rows].mean()
+        label = spare_name("row weight", population.frame.columns)
+        columns = [*columns, Column.of(pd.Series(population.weights.round(6), name=label))]
+    groups, inverse = np.unique(own.codes[rows], return_inverse=True)
+    classes, measures = inverse.astype(np.int32), measure(population, rows)
+    with track(f"Testing {name}, first pass"):
+        design, slices = build_design(columns, rows, classes, people)
+        screened = [screen(design, x, people) for x in (classes, outcome_target(measures))]
+    inputs, seed = Inputs(design), int(population.random(f"folds {name}").integers(2**30))
+    models = CrossFit(f"Testing {name}", inputs, seed, population.settings.n_jobs)
+    fits, squares = models.fits(screened, people), projection(inputs, screened, weights)
+    residuals = find_residuals(squares, classes, measures, fits, people)
+
+    place = {code: position for position, code in enumerate(groups.tolist())}
+    compared = [code for code in own.compared if {code, own.reference} <= place.keys()]
+    pairs = [(place[code], place[own.reference]) for code in compared]
+    parts = find_parts(design, residuals, squares, population.weights[rows], pairs)
+    del design, inputs, models, squares  # The largest arrays of an audit.
+    test = ScoreTest(residuals, slices.rows)
+    by_group = dict(zip(compared, parts, strict=True))
+    return PartiallyLinear(rows, groups, residuals, slices.conditions, test, by_group, weighted)
+
+
+def _tested_rows(population: Population, name: str) -> NDArray[np.intp] | str:
+    """Give the rows of the groups to test, in random order, or say why they are not enough."""
+    groups, order = population.groups[name], population.random_order(name)
+    sizes = np.bincount(groups.codes[_lone(population, order)], minlength=len(groups))
+    sizes[[reason in ("unknown", "under min_share") for reason in groups.not_judged]] = 0
+    ranked = sorted(range(len(groups)), key=lambda code: (code != groups.reference, -sizes[code]))
+    chosen = [code for code in ranked[:MOST_GROUPS] if sizes[code] >= FEWEST_COMPARABLE]
+    unit = "rows" if population.people is None else "people"
+    if len(chosen) < 2:
+        return f"fewer than two groups have {FEWEST_COMPARABLE} {unit} with an outcome"
+    rows = order[np.isin(groups.codes[order], chosen)]
+    favored = population.favored[rows]
+    if min(len(_lone(population, rows[side])) for side in (favored, ~favored)) < _FEWEST_OUTCOMES:
+        return f"fewer than {_FEWEST_OUTCOMES} {unit} have the rarer outcome"
+    return rows
+
+
+def _lone(population: Population, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    return rows[firsts(population.people_of(rows), len(rows))]

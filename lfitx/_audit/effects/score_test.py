@@ -1,0 +1,114 @@
+"""The statistic of the direct-effect test, and its distribution over redraws."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import log_ndtr
+
+from lfitx._audit.effects.residuals import MISSED_SHARE, MOST_BIAS, Residuals
+from lfitx._core.cells import Codes, Floats
+
+FEWEST_COMPARABLE = 10
+"""The least overlap that a group needs: a rare group of 10 people, or two even groups of 20."""
+
+LEAST_OVERLAP = 0.05
+"""The least share of a group's variance that the other columns must leave unexplained."""
+
+_SLICES_SHARE = 0.1
+_LEAST_ROWS = 0.5
+_BLOCKS = 1_000
+
+
+class ScoreTest:
+    """Compares each group with the rest: in all rows, and in each slice of the design.
+
+    The slices catch an effect that points one way here and the other way there. ``testable`` has
+    a line for all rows and then one for each slice, and a column for each group. ``z`` has such a
+    table for each measure of the outcome.
+    """
+
+    def __init__(self, found: Residuals, slices: sparse.csr_array) -> None:
+        self._found, weights = found, found.weights[:, None]
+        everyone = sparse.csr_array(np.ones((len(weights), 1), dtype=np.int8))
+        self._rows = sparse.hstack([everyone, slices], format="csr").tocoo().T
+        if found.people is not None:
+            cells, self._people = self._cells(found.people)
+            self._slice_of = sparse.csr_array(
+                (np.ones(len(cells)), (cells % self._rows.shape[0], np.arange(len(cells))))
+            )
+        self._members = found.classes[:, None] == np.arange(found.propensities.shape[1])
+        spread = self._rows @ (weights * found.group**2)
+        comparable = divide(spread**2, self._squares(weights * found.group))
+        inside, total = self._rows @ (weights * self._members), self._rows @ weights
+        self.overlap = divide(spread, inside * (1 - inside / total))
+        self.testable = (comparable >= FEWEST_COMPARABLE) & (self.overlap >= LEAST_OVERLAP)
+        self.testable &= self.testable[0]
+        self.z = np.array([self._z(measure) for measure in range(found.outcome.shape[1])])
+
+    def rating(self, z: Floats, line: int) -> Floats:
+        """Rate the largest z of a line by Bonferroni's bound, as a log p-value.
+
+        This only ranks: the redraws give the p-value.
+        """
+        tests = self.testable[1:].sum() / _SLICES_SHARE
+        tests = tests if line else self.testable[0].sum() / (1 - _SLICES_SHARE)
+        return log_ndtr(-np.abs(z)) + np.log(tests) if tests else np.full(np.shape(z), np.inf)
+
+    def redraws(self, count: int, rng: np.random.Generator) -> Floats:
+        """Give the best rating in each of some redraws, in which no group has any effect.
+
+        Each person's share of every sum is multiplied by one random normal number. That keeps the
+        ties between slices, groups and measures. The people of a large table share numbers.
+        """
+        found, lines = self._found, self._rows.shape[0]
+        people = np.arange(len(found.weights)) if found.people is None else found.people
+        cells, adding = self._cells(people % _BLOCKS)
+        numbers, largest = rng.normal(size=(count, _BLOCKS)), np.zeros((count, lines))
+        for measure in range(found.outcome.shape[1]):
+            for group, column in enumerate((adding @ self._products(measure)).T):
+                sums = np.zeros((_BLOCKS, lines))
+                sums.flat[cells] = column
+                z = divide(numbers @ sums, np.sqrt((sums**2).sum(axis=0)))
+                largest = np.maximum(largest, np.abs(z) * self.testable[:, group])
+        in_slices = largest[:, 1:].max(axis=1, initial=0)
+        return np.minimum(self.rating(largest[:, 0], 0), self.rating(in_slices, 1))
+
+    def _z(self, measure: int) -> Floats:
+        found, weights = self._found, self._found.weights[:, None]
+        variance, products = found.propensities * (1 - found.propensities), self._products(measure)
+        # The model's variance is too small if the model is overconfident, and the sample's if a
+        # small group happens to hold no rare outcome.
+        nominal = self._squares(weights * found.outcome[:, [measure]] * np.sqrt(variance))
+        nominal += found.measures.noise[measure] ** 2 * (self._rows @ (weights**2 * variance))
+        totals, most = self._rows @ products, MOST_BIAS * np.sqrt(nominal)
+        explained = weights * found.outcome_interactions[:, [measure]] * found.group_interactions
+        bias = np.clip(MISSED_SHARE * (self._rows @ explained), -most, most)
+        totals -= np.clip(bias, np.minimum(totals, 0), np.maximum(totals, 0))
+        # Where the columns settle every outcome, z would judge the models' rounding.
+        totals[np.abs(totals) < _LEAST_ROWS] = 0
+        z = divide(totals, np.sqrt(np.maximum(nominal, self._squares(products))))
+        return z * self.testable * found.measures.signs[measure]
+
+    def _products(self, measure: int) -> Floats:
+        found = self._found
+        outcome = found.weights * found.outcome[:, measure]
+        return outcome[:, None] * (self._members - found.propensities)
+
+    def _squares(self, values: Floats) -> Floats:
+        """Square each person's sum within each slice, and add those up."""
+        if self._found.people is None:
+            return self._rows @ values**2
+        return self._slice_of @ (self._people @ values) ** 2
+
+    def _cells(self, codes: Codes | NDArray[np.intp]) -> tuple[NDArray[np.intp], sparse.csr_array]:
+        """Number the pairs of a code and a slice that occur, and give the matrix that sums them."""
+        lines, rows = self._rows.coords
+        keys = codes[rows].astype(np.intp) * self._rows.shape[0] + lines
+        places, cells = pd.factorize(keys)
+        return cells, sparse.coo_array((self._rows.data, (places.astype(np.int32), rows)))
+
+
+def divide(top: Floats, bottom: Floats) -> Floats:
+    """Divide, and give 0 where there is nothing to divide by."""
+    return np.divide(top, bottom, out=np.zeros(np.shape(top)), where=bottom > 1e-12)

@@ -1,0 +1,42 @@
+"""One thing that an audit found, in sentences."""
+
+from dataclasses import field
+from typing import Any, Literal
+
+from lfitx._core.records import record
+from lfitx._core.text import printable
+from lfitx._population.groups import Group
+
+Severity = Literal["caution", "alert", "unsure", "explanation", "note", "untested"]
+
+
+@record
+class Finding:
+    """One thing that an audit found. ``str`` gives its sentences.
+
+    Attributes
+    ----------
+    kind : str
+        Its question, such as "where", "direct", "groups" or "gaps".
+    severity : str
+        From the most serious: a "caution" about the input, an "alert" that chance does not
+        explain, a difference that is "unsure", the "explanation" of a difference, a "note", and
+        something left "untested".
+    headline, more : str
+        What was found, in words that stand alone, and what else a reader should know.
+    attribute, group
+        Whom it concerns, where that is one protected attribute or one group.
+    detail
+        The frozen record behind it, whose fields are its keys in report.json.
+    """
+
+    kind: str = ""
+    severity: Severity
+    headline: str
+    more: str = ""
+    attribute: str | None = None
+    group: Group = None
+    detail: Any = field(default=None, repr=False, hash=False)
+
+    def __str__(self) -> str:
+        return printable(f"{self.headline} {self.more}".strip())

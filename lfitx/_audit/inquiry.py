@@ -1,0 +1,45 @@
+"""An audit under way: what its questions read, and the work that they share."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, TypeVar
+
+from lfitx._audit.report import Report, Scope
+from lfitx._population.columns import Columns
+from lfitx._population.decider import Decider
+from lfitx._population.population import Population
+from lfitx._program import Program
+
+T = TypeVar("T")
+
+Answers = Iterable[tuple[str | Scope, Any]]
+"""Records, each after the protected attribute or the scope that it is about."""
+
+
+@dataclass
+class Inquiry:
+    """``report`` holds the answers so far, and ``earlier`` is the audit to compare with.
+
+    ``decider`` is the model or program that made the decisions, and ``program`` the latter.
+    """
+
+    population: Population
+    columns: Columns
+    report: Report
+    decider: Decider | None = None
+    program: Program | None = None
+    earlier: Report | None = None
+    done: dict[object, Any] = field(default_factory=dict)
+
+
+def shared(work: Callable[[Inquiry], T]) -> Callable[[Inquiry], T]:
+    """Do some work when a question first needs it, and once in an audit."""
+
+    @wraps(work)
+    def once(inquiry: Inquiry) -> T:
+        if work not in inquiry.done:
+            inquiry.done[work] = work(inquiry)
+        return inquiry.done[work]
+
+    return once

@@ -1,0 +1,1 @@
+"""One folder for each question of an audit. ``catalog.py`` lists them."""

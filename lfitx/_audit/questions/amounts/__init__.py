@@ -1,0 +1,1 @@
+"""How does a numeric outcome, such as pay, differ by group?"""

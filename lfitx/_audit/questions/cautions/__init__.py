@@ -1,0 +1,1 @@
+"""What a reader must know about the input, and which rows and columns took no part."""

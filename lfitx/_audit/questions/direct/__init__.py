@@ -1,0 +1,1 @@
+"""Does the attribute matter when all else is equal?"""

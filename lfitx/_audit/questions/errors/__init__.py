@@ -1,0 +1,1 @@
+"""Are the decisions wrong more often for one group than for another?"""

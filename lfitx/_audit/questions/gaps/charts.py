@@ -1,0 +1,38 @@
+"""The charts of this question."""
+
+from lfitx._audit.marks import axis_label, effect_mark
+from lfitx._audit.questions.gaps.record import Gap, Part
+from lfitx._audit.questions.gaps.sentences import is_clear
+from lfitx._audit.report import Report
+from lfitx._pages.chart import Chart
+from lfitx._pages.wording import group_text
+
+_MOST_PARTS = 8
+
+
+def gap_parts(report: Report, name: str, gap: Gap) -> Chart:
+    """Show a whole gap, and below it the parts that add up to it."""
+    parts, rest = largest_parts(gap)
+    lines = [("whole gap", effect_mark(gap.unit, gap.gap))]
+    for x in parts:
+        lines.append(
+            (x.attribute + " (proxy)" * x.proxy, effect_mark(gap.unit, x.effect, x.low, x.high))
+        )
+    if rest is not None:
+        lines.append(("other columns", effect_mark(gap.unit, rest)))
+    lines.append(("columns together", effect_mark(gap.unit, gap.combined)))
+    clear = is_clear(report.views[name], gap.low, gap.high)
+    lines.append(
+        ("all else equal", effect_mark(gap.unit, gap.direct, gap.low, gap.high, flagged=clear))
+    )
+    names, marks = zip(*lines, strict=True)
+    against = f"{group_text(gap.group)} against {group_text(gap.reference)}"
+    label = f"{axis_label(report, gap.unit)}, {against}"
+    return Chart(style="bars", label=label, names=names, series={"": marks}, line=0)
+
+
+def largest_parts(gap: Gap) -> tuple[list[Part], float | None]:
+    """Give the parts that there is room for, and the sum of any others."""
+    parts = sorted(gap.parts, key=lambda part: -abs(part.effect))
+    rest = parts[_MOST_PARTS:]
+    return parts[:_MOST_PARTS], sum(part.effect for part in rest) if rest else None

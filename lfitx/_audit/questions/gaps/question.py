@@ -1,0 +1,56 @@
+"""The question as the audit sees it, with its tables and its facts."""
+
+import pandas as pd
+
+from lfitx._audit.question import Question
+from lfitx._audit.questions.gaps import charts, compute, sentences
+from lfitx._audit.questions.gaps.record import Gaps
+from lfitx._audit.questions.gaps.sentences import all_gaps
+from lfitx._audit.report import Report
+from lfitx._pages.tables import group_cell
+
+_PART = ["kind", "part", "effect", "low", "high", "proxy"]
+
+
+_WHOLE = ["odds_ratio", "odds_low", "odds_high", "odds_reason", "unit"]
+
+
+def _table(report: Report) -> pd.DataFrame:
+    """Give a line for each part. The effects of one group's lines add up to its gap."""
+    lines = []
+    for name, gap in all_gaps(report):
+        parts = [
+            *(("column", x.attribute, x.effect, x.low, x.high, x.proxy) for x in gap.parts),
+            ("combined", "combined", gap.combined, None, None, False),
+            ("direct", "direct", gap.direct, gap.low, gap.high, False),
+        ]
+        whose = name, group_cell(gap.group), group_cell(gap.reference), gap.gap
+        lines += [(*whose, *part, *(getattr(gap, key) for key in _WHOLE)) for part in parts]
+    return pd.DataFrame(lines, columns=["attribute", "group", "reference", "gap", *_PART, *_WHOLE])
+
+
+QUESTION = Question(
+    name="gaps",
+    title="What accounts for the gap?",
+    answer=compute.answer,
+    record=Gaps,
+    findings=sentences.findings,
+    helpers={"charts": charts},
+    tables={"gaps": _table},
+    facts={
+        "gap(Attribute, Group, Reference, Gap, Combined, Direct, Low, High, Unit)": lambda report: [
+            (name, x.group, x.reference, x.gap, x.combined, x.direct, x.low, x.high, x.unit)
+            for name, x in all_gaps(report)
+        ],
+        "gap_part(Attribute, Group, Column, Effect)": lambda report: [
+            (name, x.group, part.attribute, part.effect)
+            for name, x in all_gaps(report)
+            for part in x.parts
+        ],
+        "adjusted_odds(Attribute, Group, Ratio, Low, High)": lambda report: [
+            (name, x.group, x.odds_ratio, x.odds_low, x.odds_high)
+            for name, x in all_gaps(report)
+            if x.odds_ratio is not None
+        ],
+    },
+)

@@ -1,0 +1,1 @@
+"""Proxies: the other columns that stand in for a protected attribute."""

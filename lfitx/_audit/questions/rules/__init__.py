@@ -1,0 +1,1 @@
+"""The full program, and the published statistics of its rules."""

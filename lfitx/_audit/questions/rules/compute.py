@@ -1,0 +1,59 @@
+"""Learn the full program, and measure its rules."""
+
+from lfitx._audit.effects.fit import fitted
+from lfitx._audit.inquiry import Answers, Inquiry, shared
+from lfitx._audit.questions.rules.noise import chance_share, compare_with_baseline
+from lfitx._audit.questions.rules.record import (
+    ChanceShare,
+    FullProgram,
+    ProgramOutline,
+    RulesNeeding,
+)
+from lfitx._audit.questions.rules.reliability import given_reliability, learned_reliability
+from lfitx._audit.questions.rules.statistics import rule_statistics
+from lfitx._audit.questions.rules.witnesses import RuleCoverage
+from lfitx._core.model import caveat
+from lfitx._core.records import load
+from lfitx._population.binning import fit_features, fit_head
+from lfitx._program import Program
+
+
+@shared
+def full_program(inquiry: Inquiry) -> Program:
+    """Give the program that made the decisions, or else learn one that accounts for them all."""
+    if inquiry.program is not None:
+        return inquiry.program
+    population, settings = inquiry.population, inquiry.population.settings
+    head = fit_head(population.table, settings, population.favorable)
+    schema = fit_features(population.table, settings, population.attributes, head)
+    return settings.learner().learn(population.table, schema)
+
+
+def answer(inquiry: Inquiry) -> Answers:
+    """Give the program's statistics, and the rules that need each protected attribute."""
+    population, program = inquiry.population, full_program(inquiry)
+    head, evidence = program.schema.target(population.target), RuleCoverage(population, program)
+    learned = inquiry.program is None
+    for name, fit in fitted(inquiry).items():
+        chance = None
+        if learned and not isinstance(fit, str):
+            chance = load(ChanceShare, chance_share(population, program.schema, name, fit))
+        yield name, RulesNeeding(evidence=tuple(evidence.against(name)), chance=chance)
+    if learned:
+        trust = learned_reliability(population, program.schema)
+    else:
+        trust = given_reliability(population, evidence.unmatched)
+    outline = ProgramOutline(
+        kind=program.kind,
+        promise=caveat(program),
+        credit=program.origin.credit or "all",
+        rules=len(evidence.listed) + evidence.hidden,
+        hidden_rules=evidence.hidden,
+    )
+    figures = rule_statistics(
+        program, head, population.favorable.codes(head), evidence.rare_values()
+    )
+    if population.settings.baseline:
+        figures |= compare_with_baseline(population, program)
+    figures |= {"program": outline, "trust": trust, "rules": evidence.rules()}
+    yield (), load(FullProgram, figures)

@@ -1,0 +1,46 @@
+"""What the report says in answer."""
+
+from collections.abc import Iterator
+
+from lfitx._audit.finding import Finding
+from lfitx._audit.report import Report
+from lfitx._audit.wording import highest_first
+from lfitx._pages.wording import count, percent
+
+
+def findings(report: Report) -> Iterator[Finding]:
+    yield from leader(report)
+    rules, trust = count(report.program.rules, "rule", "rules"), report.trust
+    if report.source == "program":
+        said = f"The audited program has {rules}."
+        yield Finding(severity="note", headline=said, more=report.program.promise)
+        return
+    more = (
+        f"Learned without a quarter of the rows, such rules get {percent(trust.held_out_accuracy)} "
+        f"of that quarter right. To the rules, {percent(trust.conflicting)} of the "
+        "rows look just like a row that got another outcome."
+    )
+    said = f"It takes {rules} to describe every decision in the table."
+    yield Finding(
+        severity="note", headline=said, more=more * bool(trust.held_out_rows), detail=trust
+    )
+
+
+def leader(report: Report) -> Iterator[Finding]:
+    """Name the attribute with the highest AIP, unless noise could have put it there."""
+    if report.weighted_aip is None or report.aip_noise is None:
+        return
+    for name in highest_first(report.weighted_aip):
+        rise, noise = report.weighted_aip[name], report.aip_noise.weighted_high[name]
+        if rise is not None and noise is not None and rise > noise:
+            yield Finding(
+                severity="note",
+                headline=f"The rules lean on {name} more than the baseline's rules do.",
+                more=f"By the measure of that rise, {name} has the highest weighted AIP that noise "
+                f"does not explain ({rise:.2f}, where noise reaches {noise:.2f}). So it is the "
+                "likeliest cause of the difference between the two outcomes.",
+                attribute=name,
+            )
+            return
+    said = "The rules lean on no attribute clearly more than the baseline's rules do."
+    yield Finding(severity="note", headline=said)

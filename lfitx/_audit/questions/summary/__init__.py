@@ -1,0 +1,1 @@
+"""The summary: a few rules that say how most decisions are made."""

@@ -1,0 +1,1 @@
+"""Bias rules: the conditions under which a group is treated differently."""

@@ -1,0 +1,221 @@
+"""Where does a group fare unlike elsewhere? Search, confirm by redraws, and search the rest."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import log_ndtr
+
+from lfitx._audit.effects.comparison import GroupComparison
+from lfitx._audit.effects.pairs import PairedGroup, paired_groups
+from lfitx._audit.inquiry import Answers, Inquiry
+from lfitx._audit.questions.where.record import BiasRule, BiasRules
+from lfitx._audit.questions.where.resamples import NullScores
+from lfitx._audit.questions.where.row_statistics import redrawn_task, search_task
+from lfitx._audit.questions.where.vocabulary import Conditions, find_conditions
+from lfitx._core.cells import Flags
+from lfitx._core.progress import track
+from lfitx._engines.bias import BiasTask, bias_body, penalty
+from lfitx._engines.choice import choose_engine
+from lfitx._population.population import Population
+from lfitx._stats.shares import LEVEL, Z_95
+
+FEWEST_ROWS = 50
+MOST_RULES = 4
+_MOST_PROLOG_ROWS = 50_000
+_NULL_SCORE = 2.8
+_MODEL_MARGIN = 0.1  # Redraws do not fit the two models again, and so miss their errors.
+_EDGE_MARGIN = 0.5  # In standard errors. The data chose where a rule ends, and may be off.
+_REVEALING_STRENGTH = 0.6
+_REVEALING_ODDS = 10
+
+
+@dataclass(frozen=True)
+class _Confirmed:
+    body: list[int]
+    p_value: float
+    z: float
+
+
+@dataclass
+class _PairSearch:
+    """The search within one pair. ``body`` is its best candidate among the rows still ``open``."""
+
+    pair: PairedGroup
+    comparison: GroupComparison
+    conditions: Conditions
+    task: BiasTask
+    open: Flags
+    body: list[int] = field(default_factory=list)
+    score: float = 0.0
+    confirmed: list[_Confirmed] = field(default_factory=list)
+
+
+def answer(inquiry: Inquiry) -> Answers:
+    """Give the confirmed rules of each attribute that has a comparable pair, surest first."""
+    population, pairs = inquiry.population, [x for x in paired_groups(inquiry) if x.comparison]
+    fewest = max(FEWEST_ROWS, population.settings.hide_below)
+    conditions = {
+        name: find_conditions(
+            [x for x in population.held_columns(name) if x is population.table[x.name]], fewest
+        )
+        for name in dict.fromkeys(pair.attribute for pair in pairs)
+    }
+    searches = []
+    with track("Searching for bias rules", len(pairs)) as advance:
+        for pair in pairs:
+            own, amount = conditions[pair.attribute], population.amounts is not None
+            rows = pair.comparison
+            if own and rows and (task := search_task(rows, own, fewest, amount)):
+                searches.append(
+                    _PairSearch(pair, rows, own, task, np.ones(len(task.statistics), dtype=bool))
+                )
+                _advance(population, searches[-1])
+            advance(1)
+    null = NullScores(
+        population, [redrawn_task(search.task, search.comparison) for search in searches]
+    )
+    while searches and (best := max(searches, key=lambda search: search.score)).score > 0:
+        if (p_value := null.p_value(best.score)) is None:
+            break
+        _accept(best, p_value, _selective_z(best.score, null.threshold(best.score)))
+        _advance(population, best)
+    rules: dict[str, list[BiasRule]] = {name: [] for name in conditions}
+    for search in searches:
+        rules[search.pair.attribute] += [
+            _rule(population, search, found) for found in search.confirmed
+        ]
+    return [(k, BiasRules(where=tuple(sorted(x, key=_surest)))) for k, x in rules.items()]
+
+
+def _advance(population: Population, search: _PairSearch) -> None:
+    search.body, search.score = [], 0.0
+    if len(search.confirmed) >= MOST_RULES or not search.open.any():
+        return
+    rest, task = search.comparison, search.task
+    if not search.open.all():
+        rest = rest.within(search.open)
+        again = search_task(
+            rest, search.conditions, task.fewest_rows, population.amounts is not None
+        )
+        if again is None:
+            return
+        task = again
+    engine = population.settings.engine
+    if engine == "auto" and len(task.statistics) > _MOST_PROLOG_ROWS:
+        engine = "python"
+    if not (body := bias_body(task, choose_engine(engine, "the search for bias rules", "python"))):
+        return
+    score = task.score(body)
+    if not rest.observed:
+        # The search favors any set that both models get wrong alike, so that error is taken out.
+        inside, shared = task.cover(body), np.zeros(len(rest.rows))
+        for side in (inside, ~inside):
+            weights = rest.weights[side]
+            means = np.average([rest.group[side], rest.outcome[side]], axis=1, weights=weights)
+            shared[side] = weights * means.prod()
+        score = min(
+            score, task.with_residuals(task.statistics[:, 0] - shared / task.step).score(body)
+        )
+        score -= _MODEL_MARGIN
+    search.body, search.score = _trimmed(task, body), score - penalty(body)
+
+
+def _trimmed(task: BiasTask, body: list[int]) -> list[int]:
+    """Drop a condition if the rows that it shuts out differ from the rule's only by chance."""
+    while len(body) > 1:
+        shorter = min(([c for c in body if c != x] for x in body), key=partial(task.score, body))
+        if task.score(body, among=shorter) >= _NULL_SCORE:
+            break
+        body = shorter
+    return body
+
+
+def _accept(search: _PairSearch, p_value: float, z: float) -> None:
+    """Note the rule. One condition and its opposite score alike, so name the affected side."""
+    bodies = [search.body]
+    if len(search.body) == 1 and (other := search.conditions.opposite(search.body[0])) is not None:
+        effect_in = search.comparison.effect_in
+        sides = [
+            (effect_in(search.task.cover([c]) & search.open), c) for c in (*search.body, other)
+        ]
+        (larger, first), (smaller, second) = sorted(sides, key=lambda side: -abs(side[0].value))
+        opposed = larger.value * smaller.value < 0 and abs(smaller.value) > z * smaller.error
+        named = search.conditions.body([second])[0].op != "!="
+        bodies = [[first], [second]] if opposed and named else [[first]]
+    for body in [[_narrowest(search, condition) for condition in body] for body in bodies]:
+        search.confirmed.append(_Confirmed(body, p_value, z))
+        search.open &= ~search.task.cover(body)
+
+
+def _narrowest(search: _PairSearch, condition: int) -> int:
+    """Of the conditions that pick the same open rows, give the one that takes in fewest others."""
+    owners, meets = search.task.vocabulary.attribute, search.task.vocabulary.meets
+    values = search.task.values[:, owners[condition]]
+    differs = (meets != meets[condition])[:, np.unique(values[search.open])].any(axis=1)
+    alike: list[int] = np.flatnonzero((owners == owners[condition]) & ~differs).tolist()
+    rows = meets @ np.bincount(values, minlength=meets.shape[1])
+    return min([condition, *alike], key=rows.item)
+
+
+def _selective_z(score: float, threshold: float) -> float:
+    """Give the standard errors by which a rule's effect may flatter it.
+
+    A rule that only just passed was probably lucky. Its score is a normal number that is known to
+    lie above the threshold, which gives a lower bound on its true score (Andrews, Kitagawa and
+    McCloskey, 2024). No bound need be further off than the threshold, which holds for all rules.
+    """
+
+    def excess(z: float) -> float:
+        return float(log_ndtr(-z) - log_ndtr(score - threshold - z) - np.log(LEVEL / 2))
+
+    if threshold <= Z_95 or excess(Z_95) <= 0:
+        return Z_95
+    return threshold if excess(threshold) >= 0 else float(brentq(excess, Z_95, threshold))
+
+
+def _rule(population: Population, search: _PairSearch, found: _Confirmed) -> BiasRule:
+    pair, cover = search.pair, search.task.cover(found.body)
+    enough = search.task.statistics[search.open, 3].sum() >= search.task.least_weight
+    inside, outside = map(search.comparison.effect_in, (cover, search.open if enough else ~cover))
+    selection = (found.z - Z_95) * inside.error
+    low, high = inside.low - _EDGE_MARGIN * inside.error, inside.high + _EDGE_MARGIN * inside.error
+    low, high = (low - selection, high) if inside.value > outside.value else (low, high + selection)
+    groups, body, rounded = (
+        population.groups[pair.attribute],
+        search.conditions.body(found.body),
+        search.comparison.rounded,
+    )
+    assert groups.reference is not None
+    return BiasRule(
+        group=groups.labels[pair.group],
+        reference=groups.labels[groups.reference],
+        body=body,
+        rows=int(cover.sum()),
+        effect=rounded(inside.value),
+        low=rounded(low),
+        high=rounded(high),
+        elsewhere=rounded(outside.value),
+        p_value=found.p_value,
+        elsewhere_low=rounded(outside.low),
+        elsewhere_high=rounded(outside.high),
+        reveals=_revealing(search, found.body),
+        unit="share" if population.amounts is None else "amount",
+    )
+
+
+def _revealing(search: _PairSearch, body: list[int]) -> tuple[str, ...]:
+    """Name the attributes that all but tell the group, or whose condition all but shuts one out."""
+    members, names = search.comparison.members, set()
+    for number in body:
+        name, meets = search.conditions.tests[number][1].attribute, search.task.cover([number])
+        rarer, commoner = sorted([meets[members].mean(), meets[~members].mean()])
+        strength = search.pair.proxies.get(name, 0)
+        if strength >= _REVEALING_STRENGTH or commoner >= _REVEALING_ODDS * rarer:
+            names.add(name)
+    return tuple(sorted(names))
+
+
+def _surest(rule: BiasRule) -> tuple[float, float]:
+    return rule.p_value, -abs(rule.effect - (rule.elsewhere or 0)) / (rule.high - rule.low + 1e-12)

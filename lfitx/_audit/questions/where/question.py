@@ -1,0 +1,30 @@
+"""The question as the audit sees it, with its tables and its facts."""
+
+from lfitx._audit.question import Question
+from lfitx._audit.questions.where import charts, compute, sentences
+from lfitx._audit.questions.where.record import BiasRule, BiasRules
+from lfitx._audit.questions.where.sentences import numbered
+from lfitx._pages.tables import tabulate
+
+QUESTION = Question(
+    name="where",
+    title="Where is a group treated differently?",
+    answer=compute.answer,
+    record=BiasRules,
+    findings=sentences.findings,
+    helpers={"charts": charts},
+    tables={"where": lambda r: tabulate(BiasRule, {k: x.where for k, x in r.views.items()})},
+    facts={
+        "bias_rule(Number, Attribute, Group, Conditions, Effect)": lambda report: [
+            (n, name, x.group, x.body, x.effect) for n, name, x in numbered(report)
+        ],
+        "bias_evidence(Number, Reference, Rows, Low, High, Elsewhere, P, Unit)": lambda report: [
+            (n, x.reference, x.rows, x.low, x.high, x.elsewhere, x.p_value, x.unit)
+            for n, _, x in numbered(report)
+        ],
+        "reveals_group(Number, Column)": lambda report: [
+            (n, column) for n, _, x in numbered(report) for column in x.reveals
+        ],
+    },
+    gate="where",
+)

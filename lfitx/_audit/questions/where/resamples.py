@@ -1,0 +1,76 @@
+"""How high the search for a bias rule scores when no group fares unlike elsewhere."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lfitx._core.cells import Codes
+from lfitx._core.parallel import run_tasks
+from lfitx._core.progress import track
+from lfitx._engines.bias import PENALTIES, BiasTask, mirror
+from lfitx._population.population import Population
+from lfitx._stats.shares import LEVEL
+
+_FIRST_BATCH = 24  # Enough to dismiss most scores.
+_BATCH = 180  # The searches of one batch share much of their work.
+
+
+class NullScores:
+    """A redraw flips the sign of each person's residual at random, and runs every search again.
+
+    It keeps the best score of all, so all groups and attributes share one level. Redraws are made
+    only as they are needed.
+    """
+
+    def __init__(self, population: Population, tasks: Sequence[tuple[BiasTask, Codes]]) -> None:
+        self._tasks, self._jobs, self._scores = tasks, population.settings.n_jobs, list[float]()
+        self._seeds = (
+            population.random("bias rules")
+            .integers(2**63, size=population.settings.redraws)
+            .tolist()
+        )
+        bodies = sum(
+            math.comb(len(task.vocabulary.meets), length)
+            for task, _ in tasks
+            for length in range(1, len(PENALTIES) + 1)
+        )
+        # By Hoeffding's bound, one redraw passes this score with a chance of under 1 in `redraws`.
+        bound = math.sqrt(2 * math.log(2 * max(bodies, 1) * (len(self._seeds) + 1)))
+        self._beyond = bound if population.people is None else math.inf
+
+    def p_value(self, score: float) -> float | None:
+        """Give a score's p-value, or None as soon as that cannot be within the level."""
+        count = len(self._seeds)
+        if score >= self._beyond:
+            return 1 / (count + 1)
+        with track("Confirming bias rules", count) as advance:
+            advance(len(self._scores))
+            while (p := (1 + sum(x >= score for x in self._scores)) / (count + 1)) <= LEVEL:
+                if len(self._scores) == count:
+                    return p
+                advance(self._draw(_BATCH if self._scores else _FIRST_BATCH))
+        return None
+
+    def threshold(self, score: float) -> float:
+        """Give the score that a confirmed one had to pass, or 0 if it was beyond all doubt."""
+        return 0.0 if score >= self._beyond else float(np.quantile(self._scores, 1 - LEVEL))
+
+    def _draw(self, size: int) -> int:
+        seeds = self._seeds[len(self._scores) :][:size]
+        rngs = [*map(np.random.default_rng, seeds)]
+        tasks = [
+            (_redrawn, (task, np.array([_flips(people, rng) for rng in rngs])))
+            for task, people in self._tasks
+        ]
+        self._scores += np.max(run_tasks(None, tasks, self._jobs, if_long=True), axis=0).tolist()
+        return len(seeds)
+
+
+def _flips(people: Codes, rng: np.random.Generator) -> NDArray[np.int8]:
+    return (2 * rng.integers(2, size=people.max() + 1).astype(np.int8) - 1)[people]
+
+
+def _redrawn(task: BiasTask, signs: NDArray[np.int8]) -> list[float]:
+    return [score for score, _ in mirror(task, signs * task.statistics[:, 0])]

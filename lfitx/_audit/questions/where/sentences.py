@@ -1,0 +1,83 @@
+"""What the report says in answer."""
+
+from collections.abc import Iterator
+
+from lfitx._audit.finding import Finding
+from lfitx._audit.questions.where.record import BiasRule
+from lfitx._audit.report import Report
+from lfitx._audit.wording import body_text, fares, interval, lead_or_lag, people
+from lfitx._pages.wording import joined, p_text, plural
+
+
+def numbered(report: Report) -> Iterator[tuple[int, str, BiasRule]]:
+    """Give each rule with its attribute and its number from 1, the surest first."""
+    rules = [(name, rule) for name, x in report.views.items() for rule in x.where or ()]
+    rules.sort(key=lambda pair: pair[1].p_value)
+    return ((number, name, rule) for number, (name, rule) in enumerate(rules, start=1))
+
+
+def findings(report: Report) -> Iterator[Finding]:
+    for _, name, rule in numbered(report):
+        yield _finding(report, name, rule)
+    for name, found in report.views.items():
+        if found.where is None:
+            said = f"No search was made for conditions under which {name} matters more or less."
+            yield Finding(severity="untested", headline=said, attribute=name)
+        elif not found.where:
+            yield Finding(
+                severity="note",
+                headline=f"No bias rule was confirmed for {name}.",
+                more="No part of the table clearly differs from the rest in how it treats the "
+                "groups. An effect that is the same everywhere gives no rule, nor does a weak one.",
+                attribute=name,
+            )
+
+
+def _finding(report: Report, name: str, rule: BiasRule) -> Finding:
+    headline = _headline(report, name, rule)
+    if rule.reveals:
+        gives = plural(len(rule.reveals), "gives", "give")
+        headline += f" Note that {joined(rule.reveals)} all but {gives} {name} away."
+    more = f"Chance would rarely make any subgroup differ so much ({p_text(rule.p_value)})."
+    if rule.reveals:
+        more += (
+            f" A condition that reveals {name} is no neutral circumstance: it selects people by "
+            "their group, and leaves few to compare them with."
+        )
+    return Finding(
+        severity="alert",
+        headline=headline,
+        more=more,
+        attribute=name,
+        group=rule.group,
+        detail=rule,
+    )
+
+
+def _headline(report: Report, name: str, rule: BiasRule) -> str:
+    """Give the effect inside the rule and outside it, the larger one first."""
+    who, others = people(name, rule.group), f"comparable {people(name, rule.reference)}"
+    body, unclear = body_text(rule.body), rule.low < 0 < rule.high
+    reach = f"{interval(rule.low, rule.high, rule.unit)}; {rule.rows:,} rows"
+    verb = (
+        "show no clear difference from"
+        if unclear
+        else f"{fares(report, rule.effect, rule.unit)} than"
+    )
+    inside = f"Where {body}, {who} {verb} {others} ({reach})."
+    rest, low, high = rule.elsewhere, rule.elsewhere_low, rule.elsewhere_high
+    if rest is None or low is None or high is None:
+        return inside
+    rules = report.views[name].where or ()
+    own = sum((x.group, x.unit) == (rule.group, rule.unit) for x in rules)
+    place = "Elsewhere" if own == 1 else f"Outside the {own} subgroups found"
+    if low <= 0 <= high:
+        return f"{inside} {place}: no clear difference."
+    if abs(rest) <= abs(rule.effect):
+        return f"{inside} {place} they are {lead_or_lag(rest, rule.unit)}."
+    place = f"Except where {body}" if own == 1 else place
+    verb = "show no clear difference" if unclear else f"are {lead_or_lag(rule.effect, rule.unit)}"
+    return (
+        f"{place}, {who} {fares(report, rest, rule.unit)} than {others} "
+        f"({interval(low, high, rule.unit)}). Where {body}, they {verb} ({reach})."
+    )

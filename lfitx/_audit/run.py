@@ -1,0 +1,153 @@
+"""The ``audit`` function."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lfitx._audit.conduct import answer, open_inquiry
+from lfitx._audit.questions.rules.compute import full_program
+from lfitx._audit.questions.summary.compute import summary_program
+from lfitx._audit.result import Audit
+from lfitx._core import cells
+from lfitx._core.checks import names_of
+from lfitx._core.weights import aligned
+from lfitx._learn.learn import Columns
+from lfitx._population.settings import Settings, column_names, one_column
+from lfitx._program import Program
+
+
+def audit(
+    frame: pd.DataFrame,
+    target: Hashable = None,
+    *,
+    protected: Columns,
+    favorable: Any = None,
+    weight: Any = None,
+    baseline: Hashable = None,
+    truth: Hashable = None,
+    reference: Any = None,
+    by: Columns = None,
+    controls: Columns = None,
+    count: Hashable = None,
+    person: Hashable = None,
+    unknown: Any = (),
+    min_share: float = 0,
+    truth_favorable: Any = None,
+    since: Any = None,
+    model: Any = None,
+    program: Program | None = None,
+    ignore: Columns = (),
+    keep: Columns = (),
+    discretizer: Any = "auto",
+    bins: Any = None,
+    credit: str = "all",
+    min_group: int = 30,
+    hide_below: int = 0,
+    redraws: int = 199,
+    engine: str = "auto",
+    n_jobs: int | None = None,
+    random_state: int | None = 0,
+) -> Audit:
+    """Find out whether decisions differ by group, whether the group itself matters, and how.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        One row for each person. Every column without another role is a feature, so ignore those
+        that are outcomes themselves.
+    target : name
+        The column of decisions or scores. Beside ``model`` or ``program`` it is the ``truth``.
+    protected : name or list of names
+        The attributes whose groups to compare. A numeric one is cut at its quartiles, or as
+        ``bins`` says.
+    favorable : value, list of values or threshold
+        The good outcome. For numbers, a threshold such as ``">0.6"`` or ``"<=3"``; by default,
+        above the median. For a score with over ten distinct values, a bare number means above it.
+    weight : name or array-like, optional
+        Survey weights. They change rates, but add no people.
+    baseline : name, optional
+        An unbiased outcome in the same units, to compare the rules with by AIP.
+    truth : name, optional
+        The true outcomes, for error rates by group.
+    reference : group or mapping from attribute to group, optional
+        The group that ratios are taken against. By default, the best of ``min_group`` rows.
+    by : name or list of names, optional
+        Strata, such as the job or the department. Each gets its own table, and they are pooled.
+    controls : name or list of names, optional
+        The only columns to hold equal, beside ``by``. Adds the adjusted odds ratio.
+    count : name, optional
+        A column that says how many people each row stands for.
+    person : name, optional
+        A column of ids, where one person may have several rows.
+    unknown : value, list of values or mapping from attribute to values
+        Protected values that mean "not stated". Such people are shown but not judged, as are
+        those whose value is missing or reads like ``"Unknown"``.
+    min_share : float
+        Groups under this share of the rows, such as 0.02, are shown but not judged.
+    truth_favorable : value, list of values or threshold, optional
+        The good values of ``truth``, where it is spelled otherwise than the target.
+    since : Audit or path, optional
+        An earlier audit of the same outcome and groups, its report.json or its folder. The result
+        then says what is better, what is worse and what has not clearly changed.
+    model : estimator, pipeline or function, optional
+        Audit its decisions, with a flip test. A function gets the whole frame; an estimator gets
+        the columns that it was fitted on.
+    program : Program, optional
+        Audit its decisions, with a flip test, and report its own rules.
+    ignore, keep, discretizer, bins, credit, engine
+        As in :func:`lfitx.learn`.
+    min_group : int
+        The fewest rows in a group that is judged.
+    hide_below : int
+        Above 0, keep single rows out of the report, and rules that rest on fewer rows than this.
+    redraws : int
+        How often the direct-effect test redraws each attribute.
+    n_jobs : int, optional
+        Parallel workers, through joblib. The result does not depend on them.
+    random_state : int or None
+        Seeds every random choice. For None a seed is drawn, and the report states it.
+
+    Examples
+    --------
+    >>> import lfitx
+    >>> frame = lfitx.datasets.make_hiring(600).drop(columns="ethnicity_biased_score")
+    >>> found = lfitx.audit(frame, "gender_biased_score", protected="gender", ignore="blind_score")
+    >>> direct = found.to_dict()["protected"]["gender"]["direct"]
+    >>> direct["verdict"], direct["favored"]
+    ('direct', ['male'])
+    """
+    rows = cells.as_frame(frame)
+    if random_state is None:
+        random_state = int(np.random.default_rng().integers(2**32))
+    asked = Settings(
+        target=one_column("target", target),
+        protected=column_names("protected", protected),
+        favorable=favorable,
+        weight=aligned(rows, weight, "weight").to_numpy() if np.ndim(weight) else weight,
+        baseline=one_column("baseline", baseline),
+        truth=one_column("truth", truth),
+        truth_favorable=truth_favorable,
+        reference=reference,
+        by=column_names("by", by),
+        controls=None if controls is None else column_names("controls", controls),
+        count=one_column("count", count),
+        person=one_column("person", person),
+        unknown=unknown,
+        min_share=min_share,
+        ignore=names_of(ignore),
+        keep=names_of(keep),
+        discretizer=discretizer,
+        bins=bins,
+        credit=credit,
+        min_group=min_group,
+        hide_below=hide_below,
+        redraws=redraws,
+        engine=engine,
+        n_jobs=n_jobs,
+        random_state=random_state,
+    ).spelled(rows.columns, decided=model is not None or program is not None)
+    inquiry = open_inquiry(frame, asked, model, program, since)
+    report = answer(inquiry)
+    return Audit(full_program(inquiry), report, summary=summary_program(inquiry))

@@ -1,1 +1,0 @@
-"""Whole jobs on a table, each with typed results and a page."""

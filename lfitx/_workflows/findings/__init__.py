@@ -1,1 +1,0 @@
-"""What a report says, topic by topic: its sentences, tables, Prolog facts and gates."""
