@@ -27,7 +27,7 @@ INSTALL_HINT = (
     "Install it with `sudo apt-get install swi-prolog-nox` or "
     "`conda install -c conda-forge swi-prolog`."
 )
-REPORT = Term(":", Term("bridge"), Term("progress"))
+REPORT = Term(":", Term("lfit_bridge"), Term("progress"))
 """The closure through which a Prolog predicate reports progress."""
 
 _MOST_IDLE = 2
