@@ -47,7 +47,7 @@ def prune(rules: Model | Iterable[Rule], *, engine: str = "auto") -> Model | tup
                 + " The program's measured fidelity no longer holds, and was dropped." * measured
             )
         return replace(rules, rules=kept, origin=origin)
-    engine = choose_engine(engine, "dominance pruning", "asp")
+    engine = choose_engine(engine, "dominance pruning")
     given = tuple(rules) if isinstance(rules, Iterable) else None
     if given is None or not all(isinstance(rule, Rule) for rule in given):
         raise InputError("prune takes a Program, or a list in which every item is an lfitx.Rule.")

@@ -3,11 +3,12 @@
 from lfitx._core.checks import check_choice
 from lfitx._core.errors import EngineError, InputError, warn
 from lfitx._engines import swipl
-from lfitx._engines.names import ENGINES
+from lfitx._engines.names import ENGINES, SECOND_ENGINE
 
 
-def choose_engine(engine: str, job: str, fallback: str) -> str:
-    """Resolve ``engine`` for a job that Prolog and one other engine, ``fallback``, can do."""
+def choose_engine(engine: str, job: str) -> str:
+    """Resolve ``engine`` for one of the jobs in ``SECOND_ENGINE``."""
+    fallback = SECOND_ENGINE[job]
     check_choice("engine", engine, ENGINES)
     if engine not in ("auto", "prolog", fallback):
         raise InputError(

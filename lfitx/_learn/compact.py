@@ -119,7 +119,7 @@ class Compact(Learner):
 
     def chosen_engine(self) -> str:
         """Resolve the ``engine`` option."""
-        return choose_engine(self.engine, "the compact algorithm", "python")
+        return choose_engine(self.engine, "the compact algorithm")
 
     def encode(
         self, table: Table, matcher: Matcher, problem: Problem, classes: Codes, room: int

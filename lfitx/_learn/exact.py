@@ -30,7 +30,6 @@ _SECONDS_PER_RULE = 40e-6
 
 
 class _Exact(Learner):
-    fallback_engine: ClassVar[str]
     remedy: ClassVar[str]
     default_rules: ClassVar[int | None] = None
 
@@ -44,7 +43,7 @@ class _Exact(Learner):
 
     def learn(self, table: Table, schema: Schema) -> Program:
         budget = Budget(self.seconds, self.most_rules)
-        engine = choose_engine(self.engine, self.algorithm.upper(), self.fallback_engine)
+        engine = choose_engine(self.engine, self.algorithm.upper())
         parts = _encode(table, schema, self)
         problems = [part.problem for part in parts]
         found = self._bodies(problems, engine, budget)
@@ -95,7 +94,7 @@ class _Exact(Learner):
 class Pride(_Exact):
     """Finds enough minimal rules to explain every row."""
 
-    algorithm, fallback_engine = "pride", "python"
+    algorithm = "pride"
     remedy = "Leave out columns, use fewer bins, or use algorithm 'compact'."
 
     def _bodies(self, problems: Sequence[Problem], engine: str, budget: Budget) -> list[Bodies]:
@@ -124,7 +123,7 @@ class Pride(_Exact):
 class Gula(_Exact):
     """Finds every minimal rule. That takes exponential time, so it has limits by default."""
 
-    algorithm, fallback_engine = "gula", "asp"
+    algorithm = "gula"
     default_seconds, default_rules = 60.0, 500_000
     remedy = (
         "Its rules can be exponentially many: use algorithm 'pride', set max_body or "

@@ -105,7 +105,7 @@ def _advance(population: Population, search: _PairSearch) -> None:
     engine = population.settings.engine
     if engine == "auto" and len(task.statistics) > _MOST_PROLOG_ROWS:
         engine = "python"
-    if not (body := bias_body(task, choose_engine(engine, "the search for bias rules", "python"))):
+    if not (body := bias_body(task, choose_engine(engine, "the search for bias rules"))):
         return
     score = task.score(body)
     if not rest.observed:
