@@ -65,13 +65,20 @@ class Program(Model):
         """Write model.json to a file. An earlier file stays whole if the write fails."""
         write_files({Path(path): storage.to_json(self)})
 
-    def export(self, format: str) -> str:
+    def export(self, format: str, *, dialect: str | None = None, to: Any = None) -> str:
         """Write the program in another language.
 
-        ``format`` is "prolog", "asp", "lfit", "problog", "sql", "python", "graphml", "csv" or
-        "bnet".
+        Parameters
+        ----------
+        format : str
+            One of those that ``lfitx export --help`` lists, such as "prolog", "sql" or "pmml".
+        dialect : {"sqlite", "duckdb", "postgres"}, optional
+            For SQL, the database. Without it, the query runs in both SQLite and DuckDB.
+        to : optional
+            For PMML, the good outcome. The points count towards it, and only the rows that miss
+            it get reasons.
         """
-        return export.export(self, format)
+        return export.export(self, format, dialect=dialect, to=to)
 
     def facts(self, frame: pd.DataFrame, *, format: str = "prolog") -> str:
         """Write a table as facts for the "prolog", "asp" or "problog" export, numbered from 1."""

@@ -6,6 +6,7 @@ from typer import Option
 
 from lfitx._cli import options, terminal
 from lfitx._io.export import EXPORTS
+from lfitx._io.export.dialects import DIALECTS
 
 
 def run(
@@ -14,6 +15,22 @@ def run(
     format: Annotated[
         str, Option("--format", metavar="FORMAT", help=f"{options.choices(EXPORTS)}.")
     ] = "prolog",
+    dialect: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help=f"For SQL, the database: {options.choices(DIALECTS)}. Without it, the query runs "
+            "in both SQLite and DuckDB.",
+        ),
+    ] = None,
+    to: Annotated[
+        str | None,
+        Option(
+            metavar="VALUE",
+            help="For PMML, the good outcome. The points count towards it, and only the rows that "
+            "miss it get reasons.",
+        ),
+    ] = None,
     table: Annotated[
         str | None,
         Option(
@@ -36,4 +53,4 @@ def run(
         program = open_program(model)
     else:
         program = read_rules(model, None if table is None else reading.read(table), weight=weight)
-    terminal.emit(program.export(format), out)
+    terminal.emit(program.export(format, dialect=dialect, to=to), out)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lfitx._core import cells
+from lfitx._core import cells, float32
 from lfitx._core.cells import Codes, Value
 from lfitx._core.condition import Condition, interval_text
 from lfitx._core.errors import InputError
@@ -110,9 +110,33 @@ class Categories(Attribute):
             return ()
         return tuple((a + b) / 2 for a, b in pairwise(ranked)) if ranked == sorted(ranked) else ()
 
+    @cached_property
+    def missing_words(self) -> frozenset[str]:
+        """The text, in lower case, that means a missing value. Among words, NA may be a name."""
+        has_words = any(isinstance(value, str) for value in self.values)
+        return cells.MISSING_TEXT if has_words else cells.MISSING_NUMBER_TEXT
+
+    @cached_property
+    def widened(self) -> dict[float, float]:
+        """Each widened float32 that stands for one of the values, with that value."""
+        pairs = float32.widened(self.values).items()
+        return {w: short for w, short in pairs if short in self._code_of and w not in self._code_of}
+
+    def find(self, found: Sequence[Value]) -> list[int | None]:
+        """Give the code of each value that training saw, however it is spelled, or else None."""
+
+        def other_reading(value: Value) -> int | None:
+            if isinstance(value, str) and value.strip().lower() in self.missing_words:
+                return self._code_of.get(None)
+            number = cells.parse_number(value) if isinstance(value, str) else value
+            return self._code_of[self.widened[number]] if number in self.widened else None
+
+        pairs = zip(found, cells.locate(found, self.values), strict=True)
+        return [other_reading(value) if code is None else code for value, code in pairs]
+
     def locate(self, found: Sequence[Value]) -> list[int | None]:
         """Give the code of each value, or None for one that meets no condition."""
-        codes = cells.locate(found, self.values)
+        codes = self.find(found)
         for at, value in enumerate(found if self.cuts else ()):
             number = cells.parse_number(value) if isinstance(value, str) else value
             if codes[at] is None and number is not None:
@@ -163,8 +187,26 @@ class Intervals(Attribute):
     def ranked(self) -> range:
         return range(len(self.cuts) + 1)
 
+    @cached_property
+    def widened(self) -> dict[float, float]:
+        """Each widened float32 that has crossed a cut, with the decimal that it stands for."""
+        return {
+            wide: short
+            for wide, short in float32.widened(self.cuts).items()
+            if wide not in self.cuts
+            and bisect_left(self.cuts, wide) != bisect_left(self.cuts, short)
+        }
+
+    def numbers(self, series: pd.Series) -> cells.Floats:
+        """Read a column as the numbers that are set against the cuts."""
+        values = cells.numbers(series)
+        if (crossed := np.isin(values, list(self.widened))).any():
+            values = values.copy()
+            values[crossed] = [self.widened[x] for x in values[crossed]]
+        return values
+
     def encode(self, frame: pd.DataFrame) -> Codes:
-        values = cells.numbers(cells.column(frame, self.name))
+        values = self.numbers(cells.column(frame, self.name))
         codes = np.searchsorted(np.array(self.cuts, dtype=np.float64), values).astype(np.int32)
         codes[np.isnan(values)] = len(self.cuts) + 1 if self.missing else UNSEEN
         return codes

@@ -289,7 +289,7 @@ def _note_nearest(model: Model, frame: pd.DataFrame) -> None:
     for feature in model.schema.features:
         if isinstance(feature, Categories) and feature.cuts:
             found = cells.categories(frame[feature.name])[1]
-            places = zip(cells.locate(found, feature.values), feature.locate(found), strict=True)
+            places = zip(feature.find(found), feature.locate(found), strict=True)
             if new := [v for v, (own, near) in zip(found, places, strict=True) if own != near]:
                 reports.append(f"{listing(new, 3)} in {feature.name!r}")
     if reports:

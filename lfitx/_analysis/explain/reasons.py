@@ -7,12 +7,9 @@ from lfitx._analysis.explain.scale import Scale, scale_of
 from lfitx._analysis.explain.subject import Subject
 from lfitx._core.cells import Value
 from lfitx._core.condition import row_text
-from lfitx._core.model import summary
-from lfitx._core.rule import Rule
 from lfitx._core.text import printable
 from lfitx._core.vote import Ballot
-
-MOST_REASONS = 4
+from lfitx._core.yardsticks import MOST_REASONS, yardsticks
 
 
 @dataclass(frozen=True)
@@ -45,17 +42,11 @@ def reasons(subject: Subject, vote: Ballot, wanted: int, winner: int) -> tuple[R
     that meets every rule for the wanted outcome and none for the winner.
     """
     program = subject.program
-    totals = summary(program, vote.target).totals
-    rules = [(r, code) for r, code in vote.rules if code in (wanted, winner) and r.vote and r.body]
-    yardsticks = [[float(code == wanted) for _, code in rules]]
-    weighed = all(rule.confidence for rule, _ in rules) and program.origin.credit != "first"
-    if weighed and totals[wanted]:
-        yardsticks.insert(0, [_share(rule, code, wanted, totals) for rule, code in rules])
-    for shares in yardsticks:
+    for yardstick in yardsticks(program, vote, wanted, winner):
         losses: dict[str, float] = defaultdict(float)
-        for (rule, code), share in zip(rules, shares, strict=True):
+        for rule, points, share in yardstick:
             unmet = subject.unmet(rule)
-            loss = rule.vote * (share - (not unmet)) * (1 if code == wanted else -1)
+            loss = points * (share - (not unmet))
             # A rule that matches does so through all its conditions. One that fails owes it to
             # the unmet ones alone.
             for condition in unmet or rule.body:
@@ -68,15 +59,3 @@ def reasons(subject: Subject, vote: Ballot, wanted: int, winner: int) -> tuple[R
         Reason(name, -loss, {c: subject.values[c] for c in attribute(name).columns}, scale)
         for loss, name in ranked[:MOST_REASONS]
     )
-
-
-def _share(rule: Rule, head: int, wanted: int, totals: tuple[float, ...]) -> float:
-    """Give the share of the wanted outcome's training weight that a rule matched.
-
-    A rule stores only what it matched with its own head and without it. With three outcomes or
-    more, the second figure is spread evenly over the rows of the other outcomes.
-    """
-    if head == wanted:
-        return rule.weight / totals[wanted]
-    others = sum(total for code, total in enumerate(totals) if code != head)
-    return (rule.weight / (rule.confidence or 1) - rule.weight) / others

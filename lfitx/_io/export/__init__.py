@@ -6,6 +6,8 @@
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
+from lfitx._core.errors import InputError
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -16,6 +18,7 @@ EXPORTS = {
     "asp": "binned:asp_text",
     "problog": "binned:problog_text",
     "sql": "sql:program_text",
+    "pmml": "pmml:scorecard_text",
     "python": "module:program_text",
     "lfit": "notation:program_text",
     "bnet": "bnet:bnet_text",
@@ -31,10 +34,18 @@ FACTS = {
 }
 """The formats that read a table as facts, with their writers."""
 
+_OPTIONS = {"dialect": "sql", "to": "pmml"}
+"""Each option of an export, with the format that takes it."""
 
-def export(model: "Model", format: str) -> str:
-    """Write the program."""
-    return _writer(EXPORTS, format)(model)
+
+def export(model: "Model", format: str, **options: object) -> str:
+    """Write the program. An option that is None is not set."""
+    write = _writer(EXPORTS, format)
+    options = {name: value for name, value in options.items() if value is not None}
+    for name in options:
+        if _OPTIONS[name] != format:
+            raise InputError(f"{name} must be left out, unless the format is {_OPTIONS[name]!r}.")
+    return write(model, **options)
 
 
 def facts(model: "Model", frame: "pd.DataFrame", format: str) -> str:

@@ -56,12 +56,16 @@ def _test(condition: Condition) -> tuple[str, str, object]:
 
 
 def _recipe(attribute: Attribute) -> dict[str, Any]:
+    recipe: dict[str, Any]
     if isinstance(attribute, Categories):
         recipe = {"type": "category", "column": attribute.name, "values": attribute.values}
-        extras = {"cuts": attribute.cuts, "spellings": spellings(attribute)}
-        return recipe | {key: extra for key, extra in extras.items() if extra}
+        numeric = attribute.missing_words == cells.MISSING_NUMBER_TEXT
+        return recipe | _stated(
+            numeric=numeric, cuts=attribute.cuts, spellings=spellings(attribute)
+        )
     if isinstance(attribute, Intervals):
-        return {"type": "number", "column": attribute.name, "missing": attribute.missing}
+        recipe = {"type": "number", "column": attribute.name, "missing": attribute.missing}
+        return recipe | _stated(widened=attribute.widened)
     parts = attribute.parts if isinstance(attribute, JoinedHash) else [attribute]
     return {"type": "group", "parts": [*map(_part, parts)], "values": attribute.labels}
 
@@ -70,5 +74,9 @@ def _part(part: Attribute) -> dict[str, Any]:
     assert isinstance(part, Clusters | Intervals)
     recipe = {"columns": part.columns, "codes": part.gray}
     if isinstance(part, Intervals):
-        return recipe | {"cuts": part.cuts}
+        return recipe | {"cuts": part.cuts} | _stated(widened=part.widened)
     return recipe | {"scales": part.scales, "centroids": part.centroids}
+
+
+def _stated(**entries: object) -> dict[str, object]:
+    return {key: entry for key, entry in entries.items() if entry}

@@ -1,15 +1,16 @@
-"""One SELECT that predicts each row of a table named ``data``, for SQLite and DuckDB.
+"""One SELECT that predicts each row of a table named ``data``.
 
-It works in steps, each a subquery that adds columns: cells as numbers, the clusters of any groups,
-and the votes. Users' text stands only inside quotes, and never in a comment.
+It works in steps, each of which adds columns: cells as bare text and as numbers, the clusters of
+any groups, the votes and the odds. Users' text stands only inside quotes, and never in a comment.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import groupby
 
 from lfitx._core import cells
 from lfitx._core.attributes import Attribute, Categories, Intervals
+from lfitx._core.cells import Value
+from lfitx._core.checks import check_choice
 from lfitx._core.condition import Condition
 from lfitx._core.errors import InputError, listing
 from lfitx._core.hashes import Clusters, JoinedHash, parts_of
@@ -17,44 +18,49 @@ from lfitx._core.model import Model, ballot, caveat, narrowed
 from lfitx._core.rule import Rule
 from lfitx._core.vote import Ballot
 from lfitx._io.export import sql_syntax as sql
-from lfitx._io.export.spellings import spellings
+from lfitx._io.export.dialects import DIALECTS, Dialect
+from lfitx._io.export.ranges import ranges
+from lfitx._io.export.spellings import moments, spellings
 
 _GUIDE = """\
 -- It reads a table or view named data, and gives the prediction as its last column.
 -- The columns whose names begin with lfitx are its working. A number that a database might read
--- inexactly is written as a fraction, so 12.78 is (1278 / 1e2).
-"""
+-- inexactly is written as a fraction, so 12.78 is (1278 / 1e2)."""
 
-# SQLite would otherwise copy a step's expressions into every place that uses them.
-_FENCE = " LIMIT 1000000000000000000 OFFSET 0"
+_STEPS = ("cell", "word", "number", "distance", "code", "votes", "winner", "odds")
+_MANY_RULES = 50
 
 # DuckDB turns a CSV column that holds only these words into booleans.
-_READ_AS_BOOLEAN = {True: ("yes", "t"), False: ("no", "f")}
+_READ_AS_BOOLEAN = {"true": ("yes", "t"), "false": ("no", "f")}
+_MOMENT_TYPES = {"moment": "TIMESTAMPTZ", "time": "TIME"}
 
 
-def program_text(model: Model) -> str:
+def program_text(model: Model, dialect: str | None = None) -> str:
     """Write the query. It has no semicolon, so it can be the body of a view."""
-    _check_names(model)
-    writer = _Writer(narrowed(model))
+    if dialect is not None:
+        check_choice("dialect", dialect, list(DIALECTS))
+    database = Dialect() if dialect is None else DIALECTS[dialect]
+    _check_names(model, database)
+    writer = _Writer(narrowed(model), database)
     ballots = [ballot(model, name) for name in model.targets]
-    predictions = [writer.prediction(vote, number) for number, vote in enumerate(ballots, start=1)]
-    steps = [step for step in writer.steps if step]
-    reused = any(writer.steps[1:-1]) or any(vote.target.size > 2 for vote in ballots)
-    lines = [f"-- A logic program from lfitx, as SQL.\n-- {caveat(model)}\n{_GUIDE}SELECT data.*,"]
-    lines.append(",\n".join(predictions))
+    results = list(map(writer.prediction, ballots))
+    is_large = len(model.rules) > _MANY_RULES or bool(writer.steps["code"])
+    is_large |= any(vote.target.size > 2 for vote in ballots)
+    steps = [step for step in writer.steps.values() if step]
+    lines = [f"-- A logic program from lfitx, for {database.title}.", f"-- {caveat(model)}", _GUIDE]
+    lines += ["SELECT data.*,", ",\n".join(results)]
     for step in reversed(steps):
         # The working comes first, so that it wins over columns left by an earlier run.
         lines += ["FROM (SELECT", *(f"{text} AS {sql.name(n)}," for n, text in step.items())]
         lines.append("data.*")
-    lines += ["FROM data", *[f"{_FENCE * reused}) AS data".lstrip()] * len(steps)]
+    lines += ["FROM data", *[f"{database.fence(is_large=is_large)}) AS data"] * len(steps)]
     return "\n".join(lines) + "\n"
 
 
-def _check_names(model: Model) -> None:
-    """Both databases ignore the case of ASCII letters in a name, and would read one for another."""
+def _check_names(model: Model, database: Dialect) -> None:
+    """A database may ignore a name's letter case or its end, and so read one column for another."""
     for name in narrowed(model).schema.columns:
-        folded = name.encode(errors="replace").lower()
-        alike = [c for c in model.schema.columns if c.encode(errors="replace").lower() == folded]
+        alike = [c for c in model.schema.columns if database.identity(c) == database.identity(name)]
         if len(alike) > 1:
             raise InputError(
                 f"SQL cannot tell the columns {listing(alike)} apart. Rename one and learn again, "
@@ -63,46 +69,85 @@ def _check_names(model: Model) -> None:
 
 
 class _Writer:
-    """Writes expressions, and collects in ``steps`` the columns that they need, innermost first."""
+    """Writes expressions, and collects in ``steps`` the working columns that they need."""
 
-    def __init__(self, model: Model) -> None:
-        self._schema = model.schema
-        self.steps: list[dict[str, str]] = [{}, {}, {}, {}]
-        self._test, self._spellings = cache(self._write_test), cache(spellings)
+    def __init__(self, model: Model, database: Dialect) -> None:
+        self._model, self._schema, self._database = model, model.schema, database
+        self.steps: dict[str, dict[str, str]] = {step: {} for step in _STEPS}
+        self._test, self._votes = cache(self._write_test), cache(self._write_votes)
+        self._spellings, self._moments = cache(spellings), cache(moments)
         parts = parts_of(model.schema.features)
         measured = (c for part in parts if not isinstance(part, Categories) for c in part.columns)
         self._measured = list(dict.fromkeys(measured))
 
-    def prediction(self, vote: Ballot, number: int) -> str:
-        """Elect an outcome. Where Python would refuse a word among numbers, there is none."""
+    def prediction(self, vote: Ballot) -> str:
+        """Name the winning outcome."""
+        labels = vote.target.labels
+        cases = [
+            f"WHEN {code + 1} THEN {self._literal(labels[code])}" for code in self._votes(vote)
+        ]
+        alias = sql.name(f"predicted_{vote.target.name}")
+        return "\n  ".join([f"CASE {self._winner(vote)}", *cases]) + f"\nEND AS {alias}"
+
+    def _write_votes(self, vote: Ballot) -> dict[int, str]:
+        """Add up the votes of each outcome that can win, in the order of preference."""
         votes: dict[int, str] = {}
         for code in vote.preference:
             terms = [self._term(rule) for rule, head in vote.rules if head == code and rule.vote]
             if terms or not votes:  # The first preference is the only one that wins without votes.
                 total = sql.joined(terms, "+", "\n") or "0"
-                votes[code] = self._add(3, f"votes {number}.{code + 1}", total)
+                votes[code] = self._add("votes", f"{self._place(vote)}.{code + 1}", total)
+        return votes
+
+    def _winner(self, vote: Ballot) -> str:
+        """Number the winner. Where Python would refuse a word among numbers, there is none."""
         cases = [
             f"WHEN {self._number(name)} IS NULL AND NOT {self._blank(name)} THEN NULL"
             for name in self._measured
         ]
-        labels = [sql.literal(vote.target.labels[code]) for code in votes]
-        cases += _first_best(list(votes.values()), ">=", labels)
-        alias = sql.name(f"predicted_{vote.target.name}")
-        return "\n  ".join(["CASE", *cases]) + f"\nEND AS {alias}"
+        votes = self._votes(vote)
+        cases += _first_best(list(votes.values()), ">=", [str(code + 1) for code in votes])
+        return self._add("winner", self._place(vote), _case(cases))
 
-    def _add(self, step: int, name: str, expression: str) -> str:
-        self.steps[step][f"lfitx {name}"] = expression
-        return sql.column(f"lfitx {name}")
+    def _place(self, vote: Ballot) -> int:
+        return self._schema.targets.index(vote.target) + 1
+
+    def _add(self, step: str, key: object, expression: str) -> str:
+        self.steps[step][f"lfitx {step} {key}"] = expression
+        return sql.column(f"lfitx {step} {key}")
 
     def _term(self, rule: Rule) -> str:
         tests = sql.joined([self._test(condition) for condition in rule.body], "AND")
         return f"CASE WHEN {tests} THEN {rule.vote} ELSE 0 END" if tests else str(rule.vote)
 
-    def _number(self, name: str) -> str:
-        return self._add(0, f"number {name}", sql.as_number(name))
+    def _literal(self, value: Value) -> str:
+        if value is None or isinstance(value, bool):
+            return {None: "NULL", True: "TRUE", False: "FALSE"}[value]
+        if isinstance(value, float):
+            return f"CAST({self._database.number(value)} AS DOUBLE PRECISION)"
+        return self._database.string(value) if isinstance(value, str) else str(value)
 
-    def _blank(self, name: str) -> str:
-        return sql.is_missing(name, cells.MISSING_NUMBER_TEXT)
+    def _key(self, name: str) -> str:
+        """A column's place keeps its working apart where names are cut short or lose their case."""
+        return f"{self._schema.columns.index(name) + 1} {name}"
+
+    def _cell(self, name: str) -> str:
+        if name.lower() in (
+            "true",
+            "false",
+        ):  # SQLite renames these on their way out of a subquery.
+            return self._add("cell", self._key(name), sql.column(name))
+        return sql.column(name)
+
+    def _word(self, name: str) -> str:
+        return self._add("word", self._key(name), self._database.word(self._cell(name)))
+
+    def _number(self, name: str) -> str:
+        number = self._database.as_number(self._cell(name), self._word(name))
+        return self._add("number", self._key(name), number)
+
+    def _blank(self, name: str, words: Iterable[str] = cells.MISSING_NUMBER_TEXT) -> str:
+        return sql.among(self._word(name), list(map(sql.quoted, sorted(words))))
 
     def _write_test(self, condition: Condition) -> str:
         """List what a condition accepts, so that a value that training never saw fails it."""
@@ -110,54 +155,64 @@ class _Writer:
         codes = attribute.accepted(condition)
         filled = [code for code in codes if attribute.labels[code] is not None]
         labels = [attribute.labels[code] for code in filled]
-        name = attribute.name
         if isinstance(attribute, Clusters | JoinedHash):
             code = self._code(attribute)
-            options = [sql.among(code, list(map(sql.literal, labels)))] if labels else []
-            blank = f"{code} = '?'"
-        elif isinstance(attribute, Intervals):
-            options, blank = list(self._ranges(name, attribute.cuts, filled)), self._blank(name)
+            options = [sql.among(code, list(map(self._literal, labels)))] if labels else []
+        elif isinstance(attribute, Categories) and not attribute.cuts:
+            options = list(self._equal(attribute, labels))
         else:
-            assert isinstance(attribute, Categories)
-            cuts = attribute.cuts
-            found = self._ranges(name, cuts, filled) if cuts else self._equal(attribute, labels)
-            options = list(found)
-            numeric = not any(isinstance(label, str) for label in attribute.labels)
-            blank = sql.is_missing(name, cells.MISSING_TEXT | ({"nan"} if numeric else set()))
-        options += [blank] * (len(filled) < len(codes))
+            assert isinstance(attribute, Categories | Intervals)
+            options = list(self._ranges(attribute, filled))
+        if len(filled) < len(codes):
+            options.append(self._missing(attribute))
         return f"({sql.joined(options, 'OR')})" if len(options) > 1 else "".join(options) or "1 = 0"
 
-    def _ranges(self, name: str, cuts: Sequence[float], codes: Sequence[int]) -> Iterator[str]:
-        cell = self._number(name)
-        for _, places in groupby(enumerate(codes), key=lambda pair: pair[1] - pair[0]):
-            run = [code for _, code in places]
-            bounds = [f"{cell} > {sql.number(cuts[run[0] - 1])}"] if run[0] else []
-            bounds += [f"{cell} <= {sql.number(cut)}" for cut in cuts[run[-1] :][:1]]
-            yield " AND ".join(bounds) or f"{cell} IS NOT NULL"
+    def _missing(self, attribute: Attribute) -> str:
+        if isinstance(attribute, Categories):
+            return self._blank(attribute.name, attribute.missing_words)
+        if isinstance(attribute, Intervals):
+            return self._blank(attribute.name)
+        return f"{self._code(attribute)} = '?'"
 
-    def _equal(self, attribute: Categories, labels: Sequence[cells.Value]) -> Iterator[str]:
+    def _ranges(self, attribute: Categories | Intervals, codes: Sequence[int]) -> Iterator[str]:
+        cell = self._number(attribute.name)
+        for tests in ranges(attribute, codes):
+            written = (f"{cell} {operator} {self._database.number(x)}" for operator, x in tests)
+            yield " AND ".join(written) or f"{cell} IS NOT NULL"
+
+    def _equal(self, attribute: Categories, labels: Sequence[Value]) -> Iterator[str]:
         """Test for some categories, also where the database has given their text a type."""
-        name, wanted = attribute.name, set(labels)
+        name, wanted, database = attribute.name, set(labels), self._database
+        cell = self._cell(name)
         forms = [form for form, label in self._spellings(attribute).items() if label in wanted]
-        yield from self._among(name, [*labels, *(form for form in forms if isinstance(form, str))])
+        has_words = any(isinstance(label, str) for label in attribute.labels)
+        # The text 7 is not the category 007, but the number 7 is.
+        typed = [form for form in forms if has_words and not isinstance(form, str)]
+        yield from self._among(name, [*labels, *(form for form in forms if form not in typed)])
         # A boolean is tested as the number that it equals, which is all that SQLite keeps of it.
-        typed = [f * 1 for f in forms if isinstance(f, int | float)]
-        yield from (f"{sql.is_typed(name)} AND {test}" for test in self._among(name, typed))
-        for truth, words in _READ_AS_BOOLEAN.items():
+        for test in self._among(name, [form * 1 for form in typed if form is not None]):
+            yield f"{database.is_typed(cell)} AND {test}"
+        for truth, words in _READ_AS_BOOLEAN.items() if "boolean" in database.types else ():
             alike = [x for x in attribute.labels if isinstance(x, str) and x.lower() in words]
             if len(alike) == 1 and alike[0] in wanted:
-                yield sql.is_boolean(name, truth)
+                yield f"{database.is_a('boolean', cell)} AND {self._word(name)} = '{truth}'"
+        found = [pair for label, pair in self._moments(attribute).items() if label in wanted]
+        for kind, type_ in _MOMENT_TYPES.items():
+            options = [f"CAST('{text}' AS {type_})" for own, text in found if own == kind]
+            if options and kind in database.types:
+                test = sql.among(f"CAST(CAST({cell} AS VARCHAR) AS {type_})", options)
+                yield f"CASE WHEN {database.is_a(kind, cell)} THEN {test} END"
 
-    def _among(self, name: str, labels: Sequence[cells.Value]) -> Iterator[str]:
+    def _among(self, name: str, labels: Sequence[Value]) -> Iterator[str]:
         """An integer that a double cannot hold is compared by its digits."""
         texts, numbers = [], []
         for label in labels:
             if isinstance(label, float) or (isinstance(label, int) and abs(label) < 2**53):
-                numbers.append(sql.number(label))
+                numbers.append(self._database.number(label))
             else:
-                texts.append(sql.literal(str(label)))
+                texts.append(self._database.string(str(label)))
         if texts:
-            yield sql.among(sql.as_text(name), texts)
+            yield sql.among(self._database.text(self._cell(name)), texts)
         if numbers:
             yield sql.among(self._number(name), numbers)
 
@@ -168,25 +223,27 @@ class _Writer:
             self._part_code(part, f"{place}.{index}")
             for index, part in enumerate(parts_of([attribute]), start=1)
         ]
-        return self._add(2, f"code {place}", sql.joined(codes, "||", "\n"))
+        return self._add("code", place, sql.joined(codes, "||", "\n"))
 
     def _part_code(self, part: Attribute, place: str) -> str:
         assert isinstance(part, Clusters | Intervals)
-        numbers, gray = list(map(self._number, part.columns)), list(map(sql.literal, part.gray))
+        numbers, gray = list(map(self._number, part.columns)), list(map(sql.quoted, part.gray))
         cases = [f"WHEN {number} IS NULL THEN '?'" for number in numbers]
         if isinstance(part, Intervals):
-            for cut, code in zip(part.cuts, gray, strict=False):
-                cases.append(f"WHEN {numbers[0]} <= {sql.number(cut)} THEN {code}")
-            return "\n  ".join(["CASE", *cases, f"ELSE {gray[-1]}"]) + "\nEND"
-        distances = []
+            for code, text in enumerate(gray):
+                cases.append(f"WHEN {' OR '.join(self._ranges(part, [code]))} THEN {text}")
+            return _case(cases)
+        distances, write = [], self._database.number
         for index, centroid in enumerate(part.centroids, start=1):
-            axes = zip(
-                numbers, map(sql.number, centroid), map(sql.number, part.scales), strict=True
-            )
+            axes = zip(numbers, map(write, centroid), map(write, part.scales), strict=True)
             gaps = [f"(({x} - {centre}) / {scale})" for x, centre, scale in axes]
             total = "\n+ ".join(f"{gap} * {gap}" for gap in gaps)
-            distances.append(self._add(1, f"distance {place}.{index}", total))
-        return "\n  ".join(["CASE", *cases, *_first_best(distances, "<=", gray)]) + "\nEND"
+            distances.append(self._add("distance", f"{place}.{index}", total))
+        return _case([*cases, *_first_best(distances, "<=", gray)])
+
+
+def _case(cases: Iterable[str]) -> str:
+    return "\n  ".join(["CASE", *cases]) + "\nEND"
 
 
 def _first_best(scores: Sequence[str], beats: str, results: Sequence[str]) -> Iterator[str]:

@@ -8,6 +8,7 @@ import pandas as pd
 from lfitx._core import cells
 from lfitx._core.attributes import Attribute, Categories, Intervals
 from lfitx._core.cells import Codes, Value
+from lfitx._core.hashes import parts_of
 from lfitx._core.model import Model, encode_rows
 
 Column = tuple[str, Codes, Sequence[Value]]
@@ -19,9 +20,12 @@ def raw_columns(model: Model, frame: pd.DataFrame) -> Iterator[Column]:
     encode_rows(model, frame)  # The same errors and warnings as predict.
     attributes = (*model.schema.features, *model.schema.targets)
     categorical = {a.name: a for a in attributes if isinstance(a, Categories)}
+    cut = {a.name: a for a in parts_of(model.schema.features) if isinstance(a, Intervals)}
     for name, series in frame.items():
         if name in categorical:
             yield str(name), *_as_in_training(series, categorical[str(name)])
+        elif name in cut:
+            yield str(name), *cells.categories(pd.Series(cut[str(name)].numbers(series)))
         elif name in model.schema.columns or (name in model.targets and cells.is_numeric(series)):
             yield str(name), *cells.categories(pd.Series(cells.numbers(series)))
         else:
@@ -59,11 +63,15 @@ def value_facts(columns: Iterator[Column], term: Callable[[Value], str]) -> str:
 def _as_in_training(series: pd.Series, attribute: Categories) -> tuple[Codes, list[Value]]:
     """Spell each category as training did, so that the text "1" finds the number 1."""
     codes, found = cells.categories(series)
-    places = cells.locate(found, attribute.values)
-    return codes, [
-        value if place is None else attribute.values[place]
-        for value, place in zip(found, places, strict=True)
-    ]
+
+    def spelled(value: Value, place: int | None) -> Value:
+        if place is not None:
+            return attribute.values[place]
+        # The export sets a new count beside the nearest one, but only if it is a number.
+        count = cells.parse_number(value) if attribute.cuts and isinstance(value, str) else None
+        return value if count is None else count
+
+    return codes, list(map(spelled, found, attribute.find(found)))
 
 
 def _is_readable(target: Attribute, series: pd.Series) -> bool:

@@ -1,5 +1,33 @@
+import os
+from contextlib import closing
+
 import pytest
 from io_tests.export.cases import BUILDERS, build
+from io_tests.export.runtimes import NO_POSTGRES, Database, DecisionEngine
+
+DATABASES = {
+    "SQLite, no dialect": ("sqlite", None),
+    "DuckDB, no dialect": ("duckdb", None),
+    "SQLite": ("sqlite", "sqlite"),
+    "DuckDB": ("duckdb", "duckdb"),
+    "PostgreSQL": ("postgres", "postgres"),
+}
+
+
+@pytest.fixture(scope="session", params=list(DATABASES))
+def database(request):
+    """Each database, with each query that is meant for it."""
+    name, dialect = DATABASES[request.param]
+    if name == "postgres" and not os.environ.get("LFITX_POSTGRES"):
+        pytest.skip(NO_POSTGRES)
+    with closing(Database(name, dialect)) as connection:
+        yield connection
+
+
+@pytest.fixture(scope="session", params=[pytest.param("pypmml", marks=pytest.mark.needs("java"))])
+def decision_engine(request):
+    with closing(DecisionEngine(request.param)) as engine:
+        yield engine
 
 
 @pytest.fixture(params=list(BUILDERS))

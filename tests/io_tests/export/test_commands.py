@@ -33,6 +33,15 @@ def test_export_writes_to_stdout_or_to_a_file(cli, program):
     assert "'graphml'" in refused.err
 
 
+def test_export_hands_on_the_options_of_a_format_and_refuses_those_of_another(cli, program):
+    query = cli("export", ".", "--format", "sql", "--dialect", "postgres").out
+    assert query == program.export("sql", dialect="postgres") != program.export("sql")
+    card = cli("export", ".", "--format", "pmml", "--to", "<=50K").out
+    assert card == program.export("pmml", to="<=50K") != program.export("pmml")
+    assert "--dialect must be left out" in cli("export", ".", "--dialect", "postgres").err
+    assert "'duckdb'" in cli("export", ".", "--format", "sql", "--dialect", "mysql").err
+
+
 def test_export_weighs_written_rules_on_a_table(cli, program, tmp_path):
     (tmp_path / "rules.txt").write_text("income(>50K) :- age > 30.")
     result = cli("export", "rules.txt", "--format", "csv", "--table", "table.csv")

@@ -3,76 +3,40 @@
 import datetime
 import json
 import random
-import sqlite3
 import struct
 import subprocess
 import sys
-from contextlib import closing
+from itertools import product
 
-import duckdb
 import numpy as np
 import pandas as pd
 import pytest
 from analysis.verify.handmade import program, rule
 from io_tests.export.cases import AWKWARD, build, learned, people, quietly
+from io_tests.export.runtimes import in_module, in_python, module_of
 
 import lfitx
+from lfitx import Rule
 from lfitx._core import cells
-from lfitx._core.attributes import Categories
-from lfitx._io.export.sql_syntax import number
+from lfitx._core.attributes import Categories, Intervals
+from lfitx._io.export.dialects import DIALECTS, Dialect
 
+pytestmark = pytest.mark.filterwarnings("ignore::lfitx.LfitxWarning")
 SQL_CANNOT_HOLD = ("a\0b", "Age")
-TYPES = {"b": "BOOLEAN", "i": "BIGINT", "f": "DOUBLE"}
-
-
-@pytest.fixture(params=[sqlite3, duckdb], ids=["SQLite", "DuckDB"])
-def database(request):
-    with closing(request.param.connect(":memory:")) as connection:
-        yield connection
-
-
-def load(database, rows, kind=None):
-    quoted = ['"' + name.replace('"', '""') + '"' for name in rows]
-    kinds = [kind or TYPES.get(dtype.kind, "VARCHAR") for dtype in rows.infer_objects().dtypes]
-    database.execute(
-        f"CREATE TABLE data ({', '.join(map(' '.join, zip(quoted, kinds, strict=True)))})"
-    )
-    lines = rows.astype(object).where(rows.notna(), None).to_numpy().tolist()
-    marks = ", ".join([f"({', '.join('?' * len(quoted))})"] * len(lines))
-    database.execute(f"INSERT INTO data VALUES {marks}", [cell for line in lines for cell in line])
-
-
-def selected(database, program):
-    lines = database.execute(program.export("sql")).fetchall()
-    return [list(line[-len(program.targets) :]) for line in lines]
-
-
-def predicted(program, rows):
-    table = pd.DataFrame(quietly(program.predict, rows)).astype(object)
-    return [list(map(cells.plain, line)) for line in table.to_numpy().tolist()]
-
-
-def module_of(program):
-    names = {}
-    exec(program.export("python"), names)
-    return names
 
 
 def test_sql_predicts_as_python_does(case, database):
     if "a\0b" in case.rows or "a\0b" in list(case.rows.get("x", ())):
         with pytest.raises(lfitx.InputError, match="SQL cannot"):
-            case.program.export("sql")
+            case.program.export("sql", dialect=database.dialect)
         return
     rows = case.rows.astype({"owner": "boolean"}) if "owner" in case.rows else case.rows
-    load(database, rows)
-    assert selected(database, case.program) == predicted(case.program, case.rows)
+    database.load(rows)
+    assert database.predictions(case.program) == in_python(case.program, case.rows)
 
 
 def test_the_module_predicts_as_python_does(case):
-    predict, several = module_of(case.program)["predict"], len(case.program.targets) > 1
-    answers = map(predict, case.rows.to_dict("records"))
-    found = [list(answer.values()) if several else [answer] for answer in answers]
-    assert found == predicted(case.program, case.rows)
+    assert in_module(case.program, case.rows) == in_python(case.program, case.rows)
 
 
 def test_names_and_values_stay_text_in_sql(database):
@@ -84,9 +48,8 @@ def test_names_and_values_stay_text_in_sql(database):
     for table in (values, names):
         target = table.columns[-1]
         program = quietly(lfitx.learn, table, target, keep=table.columns[:-1], engine="python")
-        load(database, table)
-        assert selected(database, program) == [[outcome] for outcome in table[target]]
-        database.execute("DROP TABLE data")
+        database.load(table)
+        assert database.predictions(program) == [[outcome] for outcome in table[target]]
 
 
 @pytest.mark.parametrize("name", ["mixed", "ties, ranges and negations", "grouped"])
@@ -94,11 +57,10 @@ def test_a_csv_file_read_as_text_gives_the_same_predictions(name, database):
     case = build(name)
     rows = case.rows.astype(object).map(lambda cell: " ? " if pd.isna(cell) else str(cell))
     rows = rows[~rows["hours"].str.contains(r"\d{15}") | (rows.index < 25)]  # SQLite may round.
-    load(database, rows, "VARCHAR")
-    expected = predicted(case.program, case.rows.loc[rows.index])
-    assert selected(database, case.program) == expected
-    answers = map(module_of(case.program)["predict"], rows.to_dict("records"))
-    assert [list(x.values()) if isinstance(x, dict) else [x] for x in answers] == expected
+    database.load(rows, "VARCHAR")
+    expected = in_python(case.program, case.rows.loc[rows.index])
+    assert database.predictions(case.program) == expected
+    assert in_module(case.program, rows) == expected
 
 
 @pytest.fixture(scope="module")
@@ -107,41 +69,109 @@ def by_rate():
     return lfitx.learn(table, "y", bins={"rate": [0.1]}, engine="python")
 
 
-def test_a_word_among_numbers_gets_no_prediction(by_rate, database):
-    words = ["lots", "1,5", "2020-01-01", "1.2.3", "inf"]
-    load(database, pd.DataFrame({"rate": [*words, " 2e-1 "]}), "VARCHAR")
-    assert selected(database, by_rate) == [[None]] * len(words) + [["high"]]
-    for word in words:
-        with pytest.raises(ValueError, match="must hold a finite number"):
-            module_of(by_rate)["predict"]({"rate": word})
+def test_text_is_a_number_exactly_where_python_reads_one(database):
+    """Any other word, such as 65+, gets no prediction and leaves the other rows alone."""
+    words = ["".join(word) for size in range(1, 6) for word in product("2.e+-", repeat=size)]
+    words += ["lots", "1,5", "2020-01-01", "inf", "E5", "0x1F", "1_0", "1 0", "1e999", "-1e999"]
+    words += [" 2E-1 ", "\t0.1\xa0", "1e-999", "1e0001", "N/A", " NaN", "\u0663"]
+    feature = Intervals("x", (0.1, 2.0, 22.0), missing=True)
+    outcome = Categories("y", ("a", "b", "c", "d", "empty"))
+    rules = [Rule(outcome.condition(n), (feature.condition(n),), vote=1) for n in range(5)]
+    model = program([feature], rules, outcome)
+    refused = set(cells.non_numbers(words))
+    read = pd.DataFrame({"x": [word for word in words if word not in refused]})
+    database.load(pd.concat([read, pd.DataFrame({"x": list(refused)})]), "VARCHAR")
+    assert database.predictions(model) == in_python(model, read) + [[None]] * len(refused)
 
 
-@pytest.mark.parametrize("kind", ["FLOAT", "DECIMAL(30, 20)"])
+@pytest.mark.parametrize("word", ["lots", "1,5", "2020-01-01", "65+", "E5", "inf", "1e999"])
+def test_the_module_refuses_a_word_among_numbers(by_rate, word):
+    with pytest.raises(ValueError, match="must hold a finite number"):
+        module_of(by_rate)["predict"]({"rate": word})
+
+
+def test_an_infinite_number_gets_no_prediction(by_rate, database):
+    database.load(pd.DataFrame({"rate": [np.inf, -np.inf, 1.0]}))
+    assert database.predictions(by_rate) == [[None], [None], ["high"]]
+
+
+@pytest.mark.parametrize("kind", ["REAL", "DECIMAL(30, 20)"])
 def test_a_value_on_a_cut_falls_below_it_at_any_precision(by_rate, database, kind):
-    database.execute(f"CREATE TABLE data (rate {kind})")
-    database.execute("INSERT INTO data VALUES (0.1), (0.10001)")
-    assert selected(database, by_rate) == [["low"], ["high"]]
+    database.load(pd.DataFrame({"rate": ["0.1", "0.10001"]}), kind)
+    assert database.predictions(by_rate) == [["low"], ["high"]]
     assert module_of(by_rate)["predict"]({"rate": np.float32(0.1)}) == "low"
 
 
+def test_a_widened_float32_stays_on_its_cut_and_its_neighbours_do_not(by_rate, database):
+    wide = float(np.float32(0.1))
+    rows = pd.DataFrame({"rate": [wide, np.nextafter(wide, 0), np.nextafter(wide, 1)]})
+    database.load(rows)
+    expected = [["low"], ["high"], ["high"]]
+    assert database.predictions(by_rate) == in_python(by_rate, rows) == expected
+    assert in_module(by_rate, rows) == expected
+
+
+def test_a_round_number_is_not_taken_for_a_widened_float32():
+    assert np.float32(4000000.2) == 4000000.25
+    assert Intervals("x", (4000000.2,)).encode(pd.DataFrame({"x": [4000000.25]})).tolist() == [1]
+
+
+def test_text_is_compared_exactly_whatever_the_collation(database):
+    if database.name == "postgres":
+        options = "provider = icu, locale = 'und-u-ks-level2', deterministic = false"
+        database.execute(f"CREATE COLLATION IF NOT EXISTS pg_temp.nocase ({options})")
+    collation = "pg_temp.nocase" if database.name == "postgres" else "NOCASE"
+    database.load(pd.DataFrame({"x": ["a", "A"]}), f"TEXT COLLATE {collation}")
+    assert database.execute("SELECT COUNT(*) FROM data WHERE x = 'a'").fetchone() == (2,)
+    model = program([Categories("x", ("A", "a"))], [rule("yes", x="A")])
+    assert database.predictions(model) == [["no"], ["yes"]]
+
+
+@pytest.mark.parametrize("database", ["PostgreSQL"], indirect=True)
+def test_the_settings_of_a_postgresql_session_change_nothing(database):
+    features = [Categories("x", ("a", "b\\'")), Categories("day", ("2024-01-02", "2024-02-01"))]
+    model = program(features, [rule("yes", x="b\\'", day="2024-01-02")])
+    database.load(pd.DataFrame({"x": "b\\'", "day": pd.to_datetime(features[1].values)}))
+    with database.connection.transaction(force_rollback=True):
+        database.execute("SET standard_conforming_strings = off; SET DateStyle = 'SQL, DMY'")
+        query = f"SELECT predicted_y FROM ({model.export('sql', dialect='postgres')}) AS scored"
+        assert database.execute(query).fetchall() == [("yes",), ("no",)]
+
+
+def test_names_that_a_database_would_confuse_are_refused():
+    def export(names, dialect):
+        features = [Categories(name, ("p", "q")) for name in names]
+        return program(features, [rule("yes", **{names[0]: "p"})]).export("sql", dialect=dialect)
+
+    long = ["n" * 63 + "a", "n" * 63 + "b"]
+    for names, refuses, takes in ((["Age", "age"], "duckdb", "postgres"), (long, "postgres", None)):
+        with pytest.raises(lfitx.InputError, match="cannot tell the columns"):
+            export(names, refuses)
+        assert names[0] in export(names, takes)
+
+
 def test_a_missing_column_is_an_error_and_not_a_word(by_rate, database):
-    load(database, pd.DataFrame({"other": [1]}))
-    with pytest.raises((sqlite3.Error, duckdb.Error), match="rate"):
-        selected(database, by_rate)
+    database.load(pd.DataFrame({"other": [1]}))
+    with pytest.raises(database.error, match="rate"):
+        database.predictions(by_rate)
     with pytest.raises(ValueError, match="lacks 'rate'"):
         module_of(by_rate)["predict"]({"other": 1})
 
 
 def test_the_working_of_an_earlier_run_is_not_reused(by_rate, database):
-    load(database, pd.DataFrame({"rate": [0.0]}))
-    database.execute(f"CREATE TABLE scored AS {by_rate.export('sql')}")
+    database.load(pd.DataFrame({"rate": [0.0]}))
+    database.execute(f"CREATE TABLE scored AS {by_rate.export('sql', dialect=database.dialect)}")
     for step in (
         "DROP TABLE data",
         "ALTER TABLE scored RENAME TO data",
         "UPDATE data SET rate = 1",
     ):
         database.execute(step)
-    assert selected(database, by_rate) == [["high"]]
+    if database.name == "postgres":
+        with pytest.raises(database.error, match="ambiguous"):
+            database.predictions(by_rate)
+    else:
+        assert database.predictions(by_rate) == [["high"]]
 
 
 def test_every_float_is_read_back_exactly(database):
@@ -149,24 +179,25 @@ def test_every_float_is_read_back_exactly(database):
     floats = [round(rng.uniform(-1e4, 1e4), rng.randrange(12)) for _ in range(600)]
     floats += [x for x in struct.unpack("300d", rng.randbytes(2400)) if np.isfinite(x)]
     floats += [0.0, 5e-324, 1e22, 2.0**53, sys.float_info.max, 100.0]
-    query = "SELECT " + ", ".join(f"CAST({number(x)} AS DOUBLE)" for x in floats)
+    number = DIALECTS.get(database.dialect, Dialect()).number
+    query = "SELECT " + ", ".join(f"CAST({number(x)} AS DOUBLE PRECISION)" for x in floats)
     assert list(database.execute(query).fetchone()) == floats
 
 
 def test_a_sum_may_be_longer_than_a_database_lets_an_expression_be_deep(database):
-    feature = Categories("x", tuple(f"v{n}" for n in range(1100)))
+    feature = Categories("x", tuple(f"v{n}" for n in range(1010)))
     model = program([feature], [rule("yes", x=value) for value in feature.values])
-    load(database, pd.DataFrame({"x": ["v0", "v1099", "other"]}))
-    assert selected(database, model) == [["yes"], ["yes"], ["no"]]
+    database.load(pd.DataFrame({"x": ["v0", "v1009", "other"]}))
+    assert database.predictions(model) == [["yes"], ["yes"], ["no"]]
 
 
 def test_counts_beyond_the_fitted_range_agree(database):
     late = [0, 1, 2, 4, 5, None] * 5
     case = learned(pd.DataFrame({"late": late, "y": ["a", "a", "b", "a", "c", "b"] * 5}), "y")
     rows = pd.DataFrame({"late": [-3, 0, 2.5, 3, 3.5, 5, 40, None]})
-    load(database, rows)
-    expected = predicted(case.program, rows)
-    assert selected(database, case.program) == expected
+    database.load(rows)
+    expected = in_python(case.program, rows)
+    assert database.predictions(case.program) == expected
     assert [[module_of(case.program)["predict"]({"late": x})] for x in rows["late"]] == expected
 
 
@@ -176,37 +207,48 @@ def test_counts_beyond_the_fitted_range_agree(database):
         (("2020-01-01 00:00:00", "2020-01-02 00:00:00"), datetime.date(2020, 1, 2), "DATE"),
         (("2020-01-01", "2020-01-02"), datetime.datetime(2020, 1, 2), "TIMESTAMP"),
         (("001", "007"), 7, "BIGINT"),
-        (("1", "2", "many"), 2.0, "DOUBLE"),
+        (("1", "2", "many"), 2.0, "DOUBLE PRECISION"),
         (("False", "True"), True, "BOOLEAN"),
-        ((0.0, float(np.float32(0.1))), 0.1, "DOUBLE"),
+        ((0.0, float(np.float32(0.1))), 0.1, "DOUBLE PRECISION"),
     ],
 )
 def test_a_category_is_known_in_another_type(categories, arriving, kind, database):
     model = program([Categories("x", categories)], [rule("yes", x=categories[1])])
-    database.execute(f"CREATE TABLE data (x {kind})")
     cell = str(arriving) if isinstance(arriving, datetime.date) else arriving
-    database.execute("INSERT INTO data VALUES (?)", [cell])
-    assert predicted(model, pd.DataFrame({"x": [arriving]})) == [["yes"]]
-    assert selected(database, model) == [["yes"]]
+    database.load(pd.DataFrame({"x": [cell]}), kind)
+    assert in_python(model, pd.DataFrame({"x": [arriving]})) == [["yes"]]
+    assert database.predictions(model) == [["yes"]]
     assert module_of(model)["predict"]({"x": arriving}) == "yes"
 
 
 def test_other_text_for_the_same_number_is_another_category(database):
     model = program([Categories("x", ("001", "007"))], [rule("yes", x="007")])
     rows = pd.DataFrame({"x": ["7", "007"]})
-    load(database, rows)
-    assert selected(database, model) == predicted(model, rows) == [["no"], ["yes"]]
+    database.load(rows)
+    assert database.predictions(model) == in_python(model, rows) == [["no"], ["yes"]]
     assert module_of(model)["predict"]({"x": "7"}) == "no"
 
 
-def test_words_that_duckdb_reads_as_booleans_keep_their_meaning(tmp_path):
-    features = [Categories("owner", ("No", "Yes")), Categories("sex", ("F", "M"))]
-    model = program(features, [rule("yes", owner="Yes", sex="F")])
-    (tmp_path / "rows.csv").write_text("owner,sex\nYes,F\nNo,F\n")
-    with duckdb.connect() as database:
-        database.read_csv(tmp_path / "rows.csv").create("data")
-        assert database.execute("FROM data").fetchone() == (True, False)
-        assert selected(database, model) == [["yes"], ["no"]]
+@pytest.mark.parametrize("database", ["DuckDB, no dialect", "DuckDB"], indirect=True)
+@pytest.mark.parametrize(
+    ("other", "wanted", "kind"),
+    [
+        ("No", "Yes", "BOOLEAN"),
+        ("M", "F", "VARCHAR"),
+        ("2024-01-05T10:00:00", "2024-01-05T10:00:00.250", "TIMESTAMP"),
+        ("2024-01-05T10:00:00Z", "2024-01-05T10:00:00+02:00", "TIMESTAMP WITH TIME ZONE"),
+        ("10:15", "9:30", "TIME"),
+        ("25/01/2024", "02/12/2024", "DATE"),
+        ("01/25/2024", "02/12/2024", "DATE"),
+    ],
+)
+def test_text_that_duckdb_gives_a_type_keeps_its_meaning(other, wanted, kind, database, tmp_path):
+    model = program([Categories("x", (other, wanted))], [rule("yes", x=wanted)])
+    (tmp_path / "rows.csv").write_text(f"x,n\n{wanted},1\n{other},2\n")
+    database.execute("SET TimeZone = 'Asia/Tokyo'")
+    database.execute(f"CREATE OR REPLACE TABLE data AS FROM '{tmp_path / 'rows.csv'}'")
+    assert database.execute("SELECT typeof(x) FROM data").fetchone() == (kind,)
+    assert database.predictions(model) == [["yes"], ["no"]]
 
 
 def test_the_module_runs_without_any_package(cli, tmp_path):

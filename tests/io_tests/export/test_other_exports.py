@@ -142,7 +142,7 @@ def test_every_export_says_when_it_is_partial_or_approximate(name, format):
 
 def test_an_unknown_format_lists_the_known_ones():
     case = build("mixed")
-    with pytest.raises(lfitx.InputError, match=r"'prolog', 'asp', 'lfit'.*got 'xml'"):
+    with pytest.raises(lfitx.InputError, match=r"'prolog', 'asp', .*got 'xml'"):
         case.program.export("xml")
     with pytest.raises(lfitx.InputError, match="got 'csv'"):
         case.program.facts(case.rows, format="csv")
