@@ -39,7 +39,7 @@ def open_inquiry(
         raise InputError("Name the column of decisions as target, or give a model or a program.")
     with gathered_warnings() as remarks:
         population = open_population(table.reset_index(drop=True), settings, possible)
-    plan = announce(population, remarks, decided=decider is not None)
+    columns = announce(population, remarks)
     report = Report(
         target=population.target,
         source="program" if program is not None else "model" if decider else "column",
@@ -47,13 +47,14 @@ def open_inquiry(
         rows=len(population.frame),
         rows_without_outcome=int((~population.known).sum()),
         left_out=population.table.ids,
-        outcome_copies=plan.outcomes,
-        cautions=(*plan.cautions, *population.table.doubts),
+        outcome_copies=population.doubted,
+        cautions=population.cautions,
+        notes=population.notes,
         run=provenance(rows, asked, population),
         protected=tuple(population.groups),
         answers={},
     )
-    return Inquiry(population, plan.columns, report, decider, program, earlier)
+    return Inquiry(population, columns, report, decider, program, earlier)
 
 
 def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:

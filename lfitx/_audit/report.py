@@ -48,6 +48,7 @@ class Heading:
     left_out: tuple[str, ...]
     outcome_copies: tuple[str, ...]
     cautions: tuple[str, ...]
+    notes: tuple[str, ...] | None = absent()
     run: Provenance
 
 

@@ -1,5 +1,6 @@
 """Match the column names that people type to those that a table has."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -41,6 +42,12 @@ def respellings(columns: Iterable[str], wanted: Iterable[str]) -> dict[str, str]
     fits = matches(names - known, known - names)
     claims = Counter(column for alike in fits.values() for column in alike)
     return {alike[0]: name for name, alike in fits.items() if len(alike) == 1 == claims[alike[0]]}
+
+
+def name_words(name: str) -> list[str]:
+    """Split a column's name into its words, in lower case. "#" is the word "number"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("#", " number ")
+    return re.findall(r"[^\W\d_]+", spaced.lower())
 
 
 def told_apart(names: Sequence[str]) -> tuple[list[str], str]:

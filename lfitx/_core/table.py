@@ -75,8 +75,8 @@ class Column:
 class Table:
     """The rows that have weight, and the part that each column plays. ``table[name]`` is a Column.
 
-    ``ids`` were left out of the features, and ``doubts`` are the warnings given about the text.
-    ``numeric`` is filled in for each new column, and then holds for any subset of the rows.
+    ``ids`` were left out of the features unasked. ``numeric`` is filled in for each new column,
+    and then holds for any subset of the rows.
     """
 
     frame: pd.DataFrame
@@ -84,7 +84,6 @@ class Table:
     features: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
     ids: tuple[str, ...] = ()
-    doubts: tuple[str, ...] = ()
     numeric: Mapping[str, bool] = field(default_factory=dict)
     # A copy that only changes the roles shares the columns that were read from the same frame.
     _read: tuple[object, dict[str, Column]] = field(default=(None, {}), repr=False)

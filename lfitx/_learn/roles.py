@@ -1,5 +1,6 @@
 """Give each column of a training table its part, and check that it can play it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
 from numbers import Number
@@ -10,14 +11,56 @@ import pandas as pd
 from lfitx._core.checks import names_of
 from lfitx._core.errors import InputError, listing, refuse_all, warn
 from lfitx._core.names import find_columns
-from lfitx._core.table import Table
-from lfitx._learn import screening
+from lfitx._core.table import Column, Table
+from lfitx._learn import personal, screening
+
+ID_REASON = "nearly every row has its own value, as with an id"
+PERSONAL_REASON = "a person's name, address or number is no merit, and can give the group away"
 
 
 def prepare(
     frame: object, target: object, *, weight: object = None, ignore: object = (), keep: object = ()
 ) -> Table:
-    """Drop the rows of weight zero, and leave out ignored columns and ids not named in ``keep``."""
+    """Give the table to learn from, and warn of what it leaves out or may misread."""
+    table, reasons = screened(frame, target, weight=weight, ignore=ignore, keep=keep, unfit=_unfit)
+    kept = find_columns(keep, table.frame.columns)
+    for name in (*table.features, *table.targets):
+        numerals = () if name in kept else screening.numeral_doubts(table[name])
+        for doubt in (*numerals, *screening.spelling_doubts(table[name])):
+            warn(doubt)
+    for doubt in screening.order_doubts([table[x] for x in table.features if x not in kept]):
+        warn(doubt)
+    for reason in dict.fromkeys(reasons.values()):
+        names = [name for name in reasons if reasons[name] == reason]
+        warn(
+            f"Left out {listing(names, 100)}: {reason}. Name a column in keep= (--keep) to use it "
+            f"anyway.{screening.time_hint([table[name] for name in names])}"
+        )
+    if not table.features:
+        raise InputError("No column is left to learn from, besides the target.")
+    return table
+
+
+def _unfit(column: Column) -> str | None:
+    if screening.is_id(column):
+        return ID_REASON
+    return PERSONAL_REASON if personal.is_personal(column) else None
+
+
+def screened(
+    frame: object,
+    target: object,
+    *,
+    weight: object,
+    ignore: object,
+    keep: object,
+    unfit: Callable[[Column], str | None],
+) -> tuple[Table, dict[str, str]]:
+    """Drop the rows of weight zero, and leave out the ignored columns.
+
+    A column that is not named in ``keep`` is left out too if ``unfit`` gives a reason for that.
+    Those reasons come back with the table.
+    """
     table = Table.of(frame, weight)
     if isinstance(target, pd.Series | np.ndarray):
         raise InputError("target must name a column of the table, not hold its values.")
@@ -35,23 +78,12 @@ def prepare(
 
     candidates = [n for n in columns if n not in (*targets, *ignored, *weight_column)]
     refuse_all((n for n in candidates if not table[n].numeric), lambda name: table[name].values)
-    ids = [name for name in candidates if name not in kept and screening.is_id(table[name])]
-    features = tuple(name for name in candidates if name not in ids)
-    used = [table[name] for name in (*features, *targets)]
-    screening.check_cells(used + [table[name] for name in ids], kept, ids)
-    doubts = [text for one in used for text in screening.text_doubts(one, kept=one.name in kept)]
-    doubts += screening.order_doubts([table[name] for name in features if name not in kept])
-    for doubt in doubts:
-        warn(doubt)
-    if ids:
-        warn(
-            f"Left out {listing(ids, 100)}: nearly every row has its own value, as with an id. "
-            "Name a column in keep= (--keep) to use it anyway."
-            + screening.time_hint([table[name] for name in ids])
-        )
-    if not features:
-        raise InputError("No column is left to learn from, besides the target.")
-    return replace(table, features=features, targets=targets, ids=tuple(ids), doubts=tuple(doubts))
+    reasons = {x: why for x in candidates if x not in kept and (why := unfit(table[x]))}
+    features = tuple(name for name in candidates if name not in reasons)
+    # A measurement with a few words in it looks like an id, and must not be dropped for one.
+    ids = [name for name in reasons if reasons[name] == ID_REASON]
+    screening.check_cells([table[name] for name in (*features, *targets, *ids)], kept, ids)
+    return replace(table, features=features, targets=targets, ids=tuple(reasons)), reasons
 
 
 def check_outcomes(table: Table) -> None:

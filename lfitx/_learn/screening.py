@@ -12,18 +12,22 @@ import pandas as pd
 from lfitx._core import cells
 from lfitx._core.errors import InputError, flags, listing
 from lfitx._core.limits import MAX_CATEGORIES
+from lfitx._core.names import name_words
 from lfitx._core.table import Column
 from lfitx._io.read.numerals import parse
 from lfitx._io.read.spellings import lookalikes
 
 _FEWEST_ID_ROWS = 20
 _ID_NAME = re.compile(r"(?i:(^|[\W_])id)$|[a-z](Id|ID)$")
+_NUMBERING = frozenset({"number", "num", "no", "nr", "nbr", "ref", "reference", "key", "uid"})
 
 
 def is_id(column: Column) -> bool:
     """Tell whether a column is an id."""
     series = column.series
     named = bool(_ID_NAME.search(column.name))
+    # "Loan number" may count loans, so such a name alone makes no allowance for repeats.
+    numbered = bool(_NUMBERING.intersection(name_words(column.name)[-1:]))
     if len(series) < _FEWEST_ID_ROWS:
         named = named or column.name.lower().endswith("name")
         return named and len(series) > 2 and series.is_unique
@@ -46,7 +50,7 @@ def is_id(column: Column) -> bool:
     # A counter takes even steps, unless rows were sampled. Then it is still so dense that a
     # measurement would have repeated itself about ten times.
     even = bool((gaps == gaps.min()).mean() >= 0.9)
-    return named or even or (not repeats and gaps.sum() <= len(values) ** 2 / 20)
+    return named or numbered or even or (not repeats and gaps.sum() <= len(values) ** 2 / 20)
 
 
 def check_cells(columns: Sequence[Column], kept: Collection[str], ids: Collection[str]) -> None:
@@ -105,10 +109,10 @@ def time_hint(columns: Sequence[Column]) -> str:
     return hint + "."
 
 
-def text_doubts(column: Column, *, kept: bool) -> Iterator[str]:
-    """Word, for a frame that did not come from ``read_table``, what that would have caught."""
-    texts = _texts(column)
-    if not kept and _is_loose_text(column):
+def numeral_doubts(column: Column) -> Iterator[str]:
+    """Warn of numbers kept as text, in a frame that did not come from ``read_table``."""
+    if _is_loose_text(column):
+        texts = _texts(column)
         strays = cells.non_numbers(texts)
         codes = not strays and len(set(map(len, texts))) == 1
         if not codes and all(parse(text.strip()) for text in texts):
@@ -117,7 +121,11 @@ def text_doubts(column: Column, *, kept: bool) -> Iterator[str]:
                 f"its {len(texts):,} values count as categories. Convert it to numbers, "
                 "or name the column in keep= (--keep) to use its values as categories."
             )
-    for group, _ in lookalikes(texts)[:1]:
+
+
+def spelling_doubts(column: Column) -> Iterator[str]:
+    """Warn of one value in several spellings, which ``read_table`` would have merged."""
+    for group, _ in lookalikes(_texts(column))[:1]:
         yield (
             f"Column {column.name!r} holds {listing(group, 4)}, which count as different values. "
             "If they are one, give them one spelling."

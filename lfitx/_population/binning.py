@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from lfitx._core import cells
-from lfitx._core.attributes import Attribute, Intervals
-from lfitx._core.cells import Value
+from lfitx._core.attributes import Attribute, Categories, Intervals
+from lfitx._core.cells import Codes, Value
 from lfitx._core.checks import spare_name
 from lfitx._core.errors import InputError, listing
 from lfitx._core.model import Model
@@ -23,8 +23,22 @@ from lfitx._learn.fitting import shared_schema
 from lfitx._population.meanings import holds_codes, is_whole
 from lfitx._population.outcome import Favorable, is_score
 from lfitx._population.settings import Settings
+from lfitx._stats.design import coarse
 
 PROTECTED_BINS = 4
+_FINE_BINS = 20
+
+
+def fine_bins(column: Column, bins: int = _FINE_BINS) -> tuple[Attribute, Codes]:
+    """Code a raw column, by default in more bins than the rules use. Dates are cut as years."""
+    if column.is_score:
+        numbers = column.numbers
+    elif len(column.values) > cells.FEW_VALUES and column.moments is not None:
+        numbers = column.moments.round(2)
+    else:
+        return Categories(column.name, column.values), column.codes
+    attribute = coarse(column.name, numbers, min(bins, max(len(numbers) // 25, 2)))
+    return attribute, attribute.encode(pd.DataFrame({column.name: numbers}))
 
 
 def with_codes(table: Table, settings: Settings, unstated: Mapping[str, list[Value]]) -> Table:
@@ -42,7 +56,9 @@ def with_codes(table: Table, settings: Settings, unstated: Mapping[str, list[Val
                 f"Say where to cut them with bins= (--bins), or name {name!r} in controls= instead."
             )
         if not cut and (name in settings.by or holds_codes(column)):
-            codes = pd.Series(column.numbers, index=table.frame.index, dtype="category")
+            # Floats would merge codes of 17 digits.
+            values = [cells.parse_number(x) if isinstance(x, str) else x for x in column.values]
+            codes = pd.Series(values, dtype=object).astype("category").array.take(column.codes)
             table = table.with_column(name, codes)
         elif blank := [column.values.index(value) for value in unstated.get(name, ())]:
             numbers = np.where(np.isin(column.codes, blank), np.nan, column.numbers)

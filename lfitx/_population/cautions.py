@@ -1,82 +1,50 @@
-"""What a reader must know about the input before trusting a verdict."""
+"""Warn when the rows that count in no rate belong to one group more than to another."""
 
 from collections.abc import Iterator, Mapping
 
 import numpy as np
+from scipy.special import chdtrc
 
+from lfitx._core.cells import Flags
 from lfitx._core.condition import value_text
-from lfitx._core.errors import flags, listing
-from lfitx._population.population import Population
+from lfitx._core.table import Column
+from lfitx._population.groups import Groups
+from lfitx._population.meanings import means_nothing
 
 _UNEVEN_BLANKS = 0.05
-_FEWEST_FILLED = 20
+# People withdraw at rates that differ a little, and such a row says itself that it is no refusal.
+_UNEVEN_UNDECIDED = 0.2
+_LEVEL = 0.01
 
 
-def cautions(population: Population, copies: list[str], later: Mapping[str, str]) -> list[str]:
-    """Give the cautions that the audit itself raises."""
-    found = [
-        copy_caution(population, copies) if copies else None,
-        *_later_cautions(later),
-        *population.cautions,
-    ]
-    return [text for text in (*found, *blank_cautions(population)) if text]
-
-
-def copy_caution(population: Population, copies: list[str]) -> str:
-    """Say what a second outcome among the features does to the verdicts."""
-    verb = "repeats" if len(copies) == 1 else "repeat"
-    return (
-        f"{listing(copies, 4)} all but {verb} the outcome {population.target!r}. "
-        "If that is another score or decision, or follows from one, THE DIRECT-EFFECT VERDICTS "
-        "CANNOT BE TRUSTED: holding it equal can hide a real effect or create a false one. "
-        f"In that case leave it out with ignore= ({flags('--ignore', copies)}), and audit again."
-    )
-
-
-def later_outcomes(population: Population) -> dict[str, str]:
-    """Find the columns that are filled in for one outcome alone, as a start date is for the hired.
-
-    Each comes with that outcome: "favorable" or "unfavorable".
-    """
-    found = {}
-    sides = {"favorable": population.favored, "unfavorable": population.known & ~population.favored}
-    for name in dict.fromkeys([*population.table.features, *population.covariates.columns]):
-        column = population.table[name]
-        if name in population.groups or column.values[-1] is not None:
-            continue
-        filled = column.codes < len(column.values) - 1
-        for side, rows in sides.items():
-            others = filled[population.known & ~rows]
-            expected = filled[rows].mean() * len(others)
-            if expected >= _FEWEST_FILLED and others.sum() <= 0.02 * expected:
-                found[name] = side
-    return found
-
-
-def _later_cautions(later: Mapping[str, str]) -> Iterator[str]:
-    for side in dict.fromkeys(later.values()):
-        names = [name for name in later if later[name] == side]
-        yield (
-            f"{listing(names)} {'is' if len(names) == 1 else 'are'} filled in only, or almost "
-            f"only, where the outcome is {side}. If that follows from the decision, THE "
-            "DIRECT-EFFECT VERDICTS CANNOT BE TRUSTED. In that case leave it out with ignore= "
-            f"({flags('--ignore', names)}), and audit again."
-        )
-
-
-def blank_cautions(population: Population) -> Iterator[str]:
-    """Warn when the rows that count in no rate belong to one group more than to another."""
-    for name, groups in population.groups.items():
-        sizes = groups.count()
-        (large,) = ((sizes >= population.settings.min_group) & ~groups.unknown).nonzero()
-        shares = groups.count(~population.known)[large] / sizes[large]
-        if len(large) > 1 and np.ptp(shares) >= _UNEVEN_BLANKS:
-            most, least = (
-                f"{shares[at]:.0%} of {value_text(groups.labels[large[at]])}"
-                for at in (shares.argmax(), shares.argmin())
-            )
+def blank_cautions(
+    target: Column, known: Flags, attributes: Mapping[str, Groups], min_group: int
+) -> Iterator[str]:
+    """Give a caution for each attribute whose groups lack outcomes at clearly different rates."""
+    if known.all():
+        return
+    blank = ~known & np.array([*map(means_nothing, target.values)])[target.codes]
+    for name, groups in attributes.items():
+        uneven = _uneven(groups, blank, min_group, _UNEVEN_BLANKS)
+        if uneven := uneven or _uneven(groups, ~known, min_group, _UNEVEN_UNDECIDED):
             yield (
-                f"Outcomes are missing unevenly by {name}: for {most}, and {least}. Those rows "
-                "count in no rate and no test, so if a blank stands for an outcome, THE RATES AND "
-                "VERDICTS MAY BE REVERSED. In that case fill them in, and audit again."
+                f"Outcomes are missing unevenly by {name}: for {uneven}. Those rows count in no "
+                "rate and no test, so if they stand for an outcome, the rates and verdicts may be "
+                "reversed. Fill them in or, if they truly have none, delete them, and run again."
             )
+
+
+def _uneven(groups: Groups, absent: Flags, min_group: int, least: float) -> str | None:
+    """Name the two extreme groups, if they differ by ``least`` and a chi-squared test agrees."""
+    (large,) = ((groups.count() >= min_group) & ~groups.unknown).nonzero()
+    sizes, counts = groups.count()[large], groups.count(absent)[large]
+    if len(large) < 2 or np.ptp(shares := counts / sizes) < least:
+        return None
+    overall = counts.sum() / sizes.sum()
+    statistic = (sizes * (shares - overall) ** 2).sum() / (overall * (1 - overall))
+    if chdtrc(len(large) - 1, statistic) > _LEVEL:
+        return None
+    return ", and ".join(
+        f"{shares[at]:.0%} of {value_text(groups.labels[large[at]])}"
+        for at in (shares.argmax(), shares.argmin())
+    )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lfitx._core import cells
+from lfitx._core import cells, frames
 from lfitx._core.errors import InputError, LimitError
 from lfitx._core.limits import check_shape
 from lfitx._population.settings import Settings
@@ -15,16 +15,16 @@ from lfitx._population.settings import Settings
 MOST_PEOPLE = 5_000_000
 
 
-def expanded(data: Any, settings: Settings) -> tuple[pd.DataFrame, Settings]:
+def expanded(data: Any, settings: Settings) -> tuple[Any, Settings]:
     """Repeat each row, and its weight, as often as its count says. The counts themselves go."""
     settings.check_roles()
     named, name = cells.as_frame(data), str(settings.count)
     rows = _counted_rows(named, name)
-    # A model must get the columns under the names that it knows, which may be numbers.
-    frame = data if isinstance(data, pd.DataFrame) else named
     weight = settings.weight[rows] if np.ndim(settings.weight) else settings.weight
     ignore, keep = (tuple(x for x in xs if x != name) for xs in (settings.ignore, settings.keep))
-    frame = frame.loc[:, named.columns != name].iloc[rows].reset_index(drop=True)
+    # A model must get its own kind of table, with the names that it knows, which may be numbers.
+    others = np.flatnonzero(named.columns != name).tolist()
+    frame = frames.rows_at(frames.columns_at(data, others), rows)
     return frame, replace(settings, weight=weight, ignore=ignore, keep=keep)
 
 

@@ -27,25 +27,22 @@ _log = logging.getLogger(__name__)
 class Decider:
     """A model or a program, with the table as it came, so that it can be asked again.
 
-    ``head`` is a program's audited target. ``unread`` names columns that the model is not given.
+    ``head`` is a program's audited target. ``unread`` names columns that an estimator is not given.
     """
 
     model: Any
-    rows: pd.DataFrame
+    rows: Any
     head: Attribute | None = None
     unread: tuple[str, ...] = ()
 
-    def ask(self, rows: pd.DataFrame) -> pd.Series:
+    def ask(self, rows: Any) -> pd.Series:
         """Give a decision for each row. A program's bin stands as a number inside it."""
         if self.head is None:
-            names = {str(name): name for name in rows.columns}
-            wanted = names_of(getattr(self.model, "feature_names_in_", None))
-            if not (wanted and names.keys() >= set(wanted)):
-                wanted = tuple(name for name in names if name not in self.unread)
-            answer = decisions(self.model, rows[[names[name] for name in wanted]])
+            answer = decisions(self.model, rows, self.unread)
             # Numbered classes are still classes, however many there are.
             return answer.astype("category") if hasattr(self.model, "classes_") else answer
-        states = self.model.schema.encode(cells.as_frame(rows))
+        rows = cells.as_frame(rows)
+        states = self.model.schema.encode(rows)
         codes = predicted_codes(self.model, self.head.name, states)
         values = pd.Series(self.outcomes, dtype=object).infer_objects()
         return values.take(codes).set_axis(rows.index)
@@ -62,10 +59,9 @@ class Decider:
 
 
 def decide(
-    rows: pd.DataFrame, settings: Settings, model: Any, program: Any
+    rows: Any, settings: Settings, model: Any, program: Any
 ) -> tuple[pd.DataFrame, Settings, Decider]:
     """Add the decisions to the table as its target. A column named as target is the truth."""
-    rows = cells.as_pandas(rows)
     frame = cells.as_frame(rows)
     if len(frame) == 0:
         raise InputError("The table has no rows.")
@@ -80,7 +76,7 @@ def decide(
     if program is None:
         others = (name for x in ("baseline", "weight", "person") for name in settings.columns(x))
         roles = (*aside, *names_of(truth), *others)
-        decider = Decider(model, rows, unread=roles if hasattr(model, "predict") else ())
+        decider = Decider(model, rows, unread=roles)
         name = spare_name("decision" if aside else settings.target or "decision", frame.columns)
     else:
         head = _program_head(program, settings)

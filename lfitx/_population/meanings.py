@@ -1,29 +1,41 @@
 """What a table's names and words stand for: codes, unstated groups and absent outcomes."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from lfitx._core import cells
 from lfitx._core.attributes import Intervals
-from lfitx._core.cells import Value
+from lfitx._core.cells import Flags, Value
 from lfitx._core.errors import listing, warn
+from lfitx._core.names import name_words
 from lfitx._core.table import Column, Table
 from lfitx._population.settings import Settings
 
+# The words of "Race Not Available" or "Information not provided by applicant" that add nothing.
+_FILLER = re.compile(
+    r"\b(race|sex|gender|ethnicity|age|information|info|data|i|is|to|my)\b| by .*|[()]"
+)
 _NOT_STATED = re.compile(
-    r"(unknown|unspecified|undisclosed|undeclared|unreported|missing|declined|refused|n/a|#n/a"
-    r"|null|nan|no answer|no response|not (known|available|applicable)"
-    r"|(information )?not (stated|specified|disclosed|reported|provided|given|recorded)( by .*)?"
-    r"|(i )?(prefers?|declined?|chose|choose|do not wish|don't wish|did not)( not)?( to)? "
-    r"(say|answer|state|disclose|(self.)?identify))"
+    r"unk|unknown|un(specified|disclosed|declared|reported|recorded|determined|available|answered)"
+    r"|missing|blank|withheld|refused|n/a|#n/a|null|nan|none (given|stated|specified|provided)"
+    r"|no|no (answer|response|reply|co.?applicant)|free form text only|do(n't| not) know"
+    r"|not (known|available|applicable|stated|specified|disclosed|reported|provided|given|recorded"
+    r"|collected|indicated|declared|answered|asked|identified)|declined?"
+    r"|((would )?(prefers?|rather)|declined?|refused?|cho+ses?|(do|did|does)(n't| not)"
+    r"( wish| want)?)( not)? (say|answer|state|respond|specify|disclose|provide|(self.)?identify)"
 )
-_NO_OUTCOME = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null"})
-_MAYBE_NO_OUTCOME = frozenset(
-    {"none", "-", "--", ".", "unknown", "missing", "pending", "withdrawn", "incomplete", "tbd"}
+_NO_AGE = ("999", "8888", "9999")
+_NOTHING = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "not applicable"})
+_UNDECIDED = re.compile(
+    r"\b(pending|withdrawn|withdrew|incomplete(ness)?|undecided|unknown|missing|tbd|awaiting"
+    r"|cancell?ed|on hold|no decision|in (progress|process)|(in|under) review|loan purchased"
+    r"|purchased loan)\b|^(open|none|--?|\.)$"
 )
+# In the United States' mortgage files these codes are withdrawn, incomplete and bought-in loans.
+_UNDECIDED_CODES = {("action", "taken"): (4, 5, 6)}
 _CODE_WORDS = frozenset(
     {"race", "racial", "ethnicity", "ethnic", "religion", "nationality", "caste", "tribe"}
     | {"origin", "country", "language", "code", "cd", "category", "group", "band"}
@@ -31,19 +43,7 @@ _CODE_WORDS = frozenset(
 _MEASURE_WORDS = frozenset(
     {"age", "year", "years", "born", "birth", "income", "height", "weight", "bmi", "tenure"}
 )
-_PERSONAL_WORDS = frozenset(
-    {"name", "firstname", "lastname", "fullname", "surname", "forename", "email", "mail", "phone"}
-)
-_OWNER_WORDS = frozenset(
-    {"first", "last", "middle", "given", "family", "full", "e", "address", "number", "applicant"}
-    | {"candidate", "employee", "customer", "client", "patient", "student", "person"}
-)
 _COUNT_NAMES = frozenset({"freq", "frequency", "count", "counts", "n", "headcount"})
-
-
-def name_words(name: str) -> set[str]:
-    """Split a column's name into its words, in lower case."""
-    return set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
 def is_whole(column: Column) -> bool:
@@ -53,28 +53,15 @@ def is_whole(column: Column) -> bool:
 
 def holds_codes(column: Column) -> bool:
     """Tell whether a protected column's numbers name groups, and so must not be cut into ranges."""
-    words = name_words(column.name)
+    words = set(name_words(column.name))
     return is_whole(column) and bool(words & _CODE_WORDS) and not words & {"year", "years"}
-
-
-def holds_names(column: Column) -> bool:
-    """Tell whether a column holds people's names or addresses, which are no merit of theirs."""
-    words = name_words(column.name)
-    named = bool(words & _PERSONAL_WORDS) and words <= _PERSONAL_WORDS | _OWNER_WORDS
-    return named and not column.numeric and len(column.values) > cells.FEW_VALUES
-
-
-def is_first_name(column: Column) -> bool:
-    """Tell whether a column holds first names, which many people of one sex share."""
-    words = name_words(column.name)
-    return holds_names(column) and bool(words & {"first", "firstname", "given", "forename"})
 
 
 def range_cautions(table: Table, settings: Settings, cut: Iterable[Intervals]) -> Iterator[str]:
     """Warn of whole numbers cut into ranges unasked, unless their name says what they measure."""
     for attribute in cut:
         name = attribute.name
-        measured = name_words(name) & _MEASURE_WORDS or settings.bins_given(name)
+        measured = _MEASURE_WORDS.intersection(name_words(name)) or settings.bins_given(name)
         if is_whole(table[name]) and not measured:
             yield (
                 f"The whole numbers of {name!r} were cut into the ranges "
@@ -102,10 +89,7 @@ def unstated_values(columns: Iterable[Column], asked: Any) -> dict[str, list[Val
     ``asked`` holds values for every column, or maps a column's name, or None for all, to them.
     """
     values = {column.name: column.values for column in columns}
-    found = {
-        name: [value for value in held if _NOT_STATED.fullmatch(_folded(value))]
-        for name, held in values.items()
-    }
+    found = {name: _unstated(name, held) for name, held in values.items()}
     scopes = asked.items() if isinstance(asked, Mapping) else [(None, asked)]
     for scope, given in scopes:
         names = list(values) if scope is None else [scope]
@@ -121,27 +105,54 @@ def unstated_values(columns: Iterable[Column], asked: Any) -> dict[str, list[Val
     return found
 
 
-def means_no_outcome(value: Value) -> bool:
+def _unstated(name: str, values: Sequence[Value]) -> list[Value]:
+    codes: Sequence[str] = _NO_AGE if "age" in name_words(name) else ()
+    if {"m", "f"} <= set(map(_folded, values)):
+        codes = ("u",)
+    return [x for x in values if str(x).lower() in codes or _says_not_stated(_folded(x))]
+
+
+def _says_not_stated(text: str) -> bool:
+    """Read "Unknown/Declined" and "Other or unknown", but not "Hispanic, race unknown"."""
+    parts = re.split(r"(?<!\bn)/|,| or | - ", _FILLER.sub("", text.replace("\u2019", "'")))
+    said = {" ".join(part.split()) for part in parts} - {"", "other"}
+    return bool(said) and text != "no" and all(map(_NOT_STATED.fullmatch, said))
+
+
+def means_nothing(value: Value) -> bool:
     """Tell whether a value is missing, or a word that programs write for a missing one."""
-    return value is None or _folded(value) in _NO_OUTCOME
+    return value is None or _folded(value) in _NOTHING
 
 
-def outcome_cautions(column: Column, good: Iterable[Value]) -> Iterator[str]:
-    """Say which words were read as no outcome, and which may be meant so but count as refusals."""
+def undecided_values(column: Column, good: Iterable[Value]) -> tuple[Value, ...]:
+    """Give the outcomes that are no decision, such as "pending".
+
+    Where no other outcome is bad, they are the bad ones, as "withdrawn" is beside "graduated".
+    """
     chosen = cells.locate(good, column.values)
-    others = [x for at, x in enumerate(column.values) if x is not None and at not in chosen]
-    rows = dict(zip(column.values, np.bincount(column.codes).tolist(), strict=True))
-    if blank := [value for value in others if means_no_outcome(value)]:
+    others = [x for at, x in enumerate(column.values) if at not in chosen and not means_nothing(x)]
+    codes = _UNDECIDED_CODES.get(tuple(name_words(column.name)), ())
+    found = [
+        value
+        for value in others
+        if value in codes or (_UNDECIDED.search(_folded(value)) and not _is_refusal(value))
+    ]
+    return tuple(found) if len(found) < len(others) else ()
+
+
+def _is_refusal(value: Value) -> bool:
+    return bool(re.search(r"denied|rejected|declined|refused|offer|\bnot ", _folded(value)))
+
+
+def outcome_notes(column: Column, known: Flags) -> Iterator[str]:
+    """Count the rows whose outcome is a word for no decision."""
+    codes, rows = np.unique(column.codes[~known], return_counts=True)
+    counts = {column.values[code]: count for code, count in zip(codes, rows, strict=True)}
+    counts.pop(None, None)
+    if counts:
         yield (
-            f"{column.name!r} is written {listing(blank)} in {sum(map(rows.__getitem__, blank)):,} "
-            "rows. They were taken to have no outcome, and count in no rate."
-        )
-    unclear = [value for value in others if _folded(value) in _MAYBE_NO_OUTCOME]
-    if unclear and len(others) > len(unclear) + len(blank):
-        yield (
-            f"The {sum(map(rows.__getitem__, unclear)):,} rows in which {column.name!r} is "
-            f"{listing(unclear)} count as unfavorable. If they have no outcome, empty those cells, "
-            "and audit again."
+            f"{column.name!r} is {listing(counts)} in {sum(counts.values()):,} of the rows. That "
+            "is no decision, so they count in no rate."
         )
 
 

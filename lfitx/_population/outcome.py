@@ -15,7 +15,7 @@ from lfitx._core.cells import Flags, Floats, Value
 from lfitx._core.condition import number_text, value_text
 from lfitx._core.errors import InputError, listing
 from lfitx._core.table import Column
-from lfitx._population.meanings import as_values, means_no_outcome
+from lfitx._population.meanings import as_values, means_nothing, undecided_values
 
 _COMPARISON = re.compile(r"\s*([<>]=?)(.+)", re.DOTALL)
 _WORDS = {">": "above", ">=": "at least", "<": "below", "<=": "at most"}
@@ -23,12 +23,16 @@ _WORDS = {">": "above", ">=": "at least", "<": "below", "<=": "at most"}
 
 @dataclass(frozen=True)
 class Favorable:
-    """Either some ``values``, or the numbers that compare by ``op`` with ``threshold``."""
+    """Either some ``values``, or the numbers that compare by ``op`` with ``threshold``.
+
+    The ``undecided`` values, such as "pending", are no outcome at all.
+    """
 
     values: tuple[Value, ...] = ()
     op: str | None = None
     threshold: float = 0.0
     median: bool = False
+    undecided: tuple[Value, ...] = ()
 
     def __str__(self) -> str:
         if self.op is None:
@@ -52,7 +56,8 @@ class Favorable:
             codes, values = cells.categories(outcomes)
             chosen = [code for code in cells.locate(self.values, values) if code is not None]
             favored = np.isin(codes, chosen)
-            return favored, favored | ~np.array([*map(means_no_outcome, values)])[codes]
+            blank = [means_nothing(value) or value in self.undecided for value in values]
+            return favored, favored | ~np.array(blank)[codes]
         numbers = cells.numbers(outcomes)
         compare = {">": np.greater, ">=": np.greater_equal, "<": np.less, "<=": np.less_equal}
         return compare[self.op](numbers, self.threshold), ~np.isnan(numbers)
@@ -115,7 +120,8 @@ def find_favorable(
             f"The {option} value {listing(absent) or '[]'} is not an outcome of "
             f"{outcomes.name!r}, which holds {listing(known)}."
         )
-    return Favorable(tuple(known[code] for code in sorted({c for c in codes if c is not None})))
+    good = tuple(known[code] for code in sorted({c for c in codes if c is not None}))
+    return Favorable(good, undecided=undecided_values(outcomes, good))
 
 
 def _above_median(numbers: Floats, units: NDArray[np.int64]) -> Favorable:

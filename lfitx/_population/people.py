@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from lfitx._core.cells import Codes
 from lfitx._core.errors import InputError
+from lfitx._core.names import name_words
 from lfitx._core.table import Column, Table
-from lfitx._population.meanings import is_first_name, is_whole, name_words
+from lfitx._learn import personal
+from lfitx._population import headers
+from lfitx._population.meanings import is_whole
 from lfitx._population.settings import Settings
 
 _FEWEST_PEOPLE = 30
 _MOST_ROWS_EACH = 50
-_ID_WORDS = frozenset(
-    {"uid", "uuid", "key", "ssn", "email", "person", "employee", "emp", "applicant"}
-    | {"candidate", "customer", "client", "patient", "student", "subject", "user", "worker"}
-)
+_ID_WORDS = frozenset({"uid", "uuid", "key", "ssn", "email", *personal.SUBJECTS.split("|")})
 _NUMBERING = frozenset({"no", "nr", "num", "number", "ref", "name", "code"})
 _PERSON = "person= (--person)"
 _RISK = "They count as separate people, so intervals are too narrow and a finding may be false."
@@ -27,10 +29,11 @@ Keys = NDArray[np.uint64]
 
 @dataclass(frozen=True)
 class People:
-    """Each row's person, the ``column`` taken for their id, and what the reader must be told."""
+    """Each row's person, the ``column`` taken for their id, what was assumed and what is unsure."""
 
     codes: Codes | None = None
     column: str | None = None
+    notes: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()
 
 
@@ -52,18 +55,22 @@ def find_people(
     columns = [table[name] for name in free if not settings.bins_given(name) or _is_id_name(name)]
     for column in columns:
         if _is_id_name(column.name) and (codes := _repeating(column, groups)) is not None:
-            caution = (
+            note = (
                 f"{_seen(column)} Rows that share a value were counted as one person's. Confirm "
                 "that with person= (--person), or overrule it with keep= (--keep)."
             )
-            return People(codes, column.name, (caution,))
+            return People(codes, column.name, (note,))
+    if any(map(_tells_everyone_apart, columns)):
+        return People()
     copies = _copied_rows(table, settings.protected)
     if copies.codes is not None:
         return copies
-    # A street can repeat in this way too, so the rows are left apart. A first name always does.
-    for column in (x for x in columns if not is_first_name(x)):
+    # A street can repeat in this way too, so the rows are left apart.
+    for column in filter(_could_be_id, columns):
         codes = _repeating(column, categories)
-        if codes is not None and 1.5 <= len(codes) / (codes.max() + 1) <= _MOST_ROWS_EACH:
+        if codes is None or (column.numeric and any(_follows(column, x) for x in categories)):
+            continue
+        if 1.5 <= len(codes) / (codes.max() + 1) <= _MOST_ROWS_EACH:
             advice = "If it is one, name it with person= (--person), and run again."
             return People(cautions=(f"{_seen(column)} {_RISK} {advice}",))
     return copies
@@ -79,14 +86,39 @@ def _named(column: Column) -> People:
     return People(column.codes if len(column.values) < len(column.codes) else None)
 
 
+def _tells_everyone_apart(column: Column) -> bool:
+    """Tell whether each row has a name or a person's number of its own."""
+    named = _readable(column) and personal.is_personal(column)
+    return named and len(column.values) >= 0.95 * len(column.codes)
+
+
+def _could_be_id(column: Column) -> bool:
+    """First names, jobs and dates of birth repeat within one group too."""
+    known = (headers.JOB, headers.MERIT, headers.PAY, *headers.ATTRIBUTES)
+    if not _readable(column) or headers.says(column.name, *known):
+        return False
+    return not (personal.is_part_of_name(column) or column.time_kind)
+
+
+def _readable(column: Column) -> bool:
+    try:
+        return (not column.numeric or is_whole(column)) and bool(column.values)
+    except InputError:  # An ignored column may hold anything.
+        return False
+
+
+def _follows(column: Column, groups: Codes) -> bool:
+    """Tell whether near numbers share their group, as with a measurement that differs by group."""
+    by_value = np.zeros(len(column.values), dtype=np.int32)
+    by_value[column.codes] = groups
+    return bool(np.mean(np.diff(by_value) != 0) < (1 - _agreement(by_value)) / 4)
+
+
 def _repeating(column: Column, groups: Sequence[Codes]) -> Codes | None:
     """Give each row's person, if the values repeat, each within one group, as an id's would."""
-    if column.numeric and not is_whole(column):
+    if not _readable(column):
         return None
-    try:
-        codes, count = column.codes, len(column.values) - (None in column.values)
-    except InputError:  # An ignored column may hold anything.
-        return None
+    codes, count = column.codes, len(column.values) - (None in column.values)
     blank = codes == count
     if count < _FEWEST_PEOPLE or np.count_nonzero(~blank) - count < 0.05 * len(codes):
         return None
@@ -119,22 +151,25 @@ def _copied_rows(table: Table, protected: Sequence[str]) -> People:
         chance += mark[mixed[name]]
     fine = {name for name, codes in columns.items() if _agreement(codes) < 0.01}
 
+    groups = np.sum([marks[name][columns[name]] for name in protected], axis=0, dtype=np.uint64)
+
     def tries() -> Iterator[People | None]:
-        yield _copies(keys, chance, outcome, None, measured=bool(fine))
+        yield _copies(keys, chance, groups, outcome, None, measured=bool(fine))
         for name, mark in marks.items():
-            if name not in protected:
+            # Copies can differ in a month, but not in a measurement.
+            if name not in protected and name not in fine:
                 rest = keys - mark[columns[name]], chance - mark[mixed[name]]
-                yield _copies(*rest, outcome, name, measured=bool(fine - {name}))
+                yield _copies(*rest, groups, outcome, name, measured=bool(fine))
 
     return next(filter(None, tries()), People())
 
 
 def _is_id_name(name: str) -> bool:
-    words = name_words(name)
+    words = set(name_words(name))
     return "id" in words or (bool(words & _ID_WORDS) and words <= _ID_WORDS | _NUMBERING)
 
 
-def _agreement(codes: Codes) -> float:
+def _agreement(codes: NDArray[Any]) -> float:
     """Give the chance that two rows drawn at random have the same code."""
     return float(((np.bincount(codes) / len(codes)) ** 2).sum())
 
@@ -149,13 +184,13 @@ def _within_groups(codes: Codes, groups: Codes) -> bool:
 
 
 def _copies(
-    keys: Keys, chance: Keys, outcome: Codes, varying: str | None, *, measured: bool
+    keys: Keys, chance: Keys, groups: Keys, outcome: Codes, varying: str | None, *, measured: bool
 ) -> People | None:
-    """Judge the rows that share a key. ``chance`` holds the keys of the columns shuffled apart.
+    """Judge the rows that share a key. ``groups`` is the protected columns' part of each key.
 
-    Columns that depend on each other make look-alikes too. So rows are only tied together on
-    firmer evidence: each comes the same number of times, or they share a fine measurement and the
-    outcome.
+    ``chance`` holds the keys of the columns shuffled apart. Columns that depend on each other make
+    look-alikes too, as a pay scale does. So copies need firmer evidence: each row comes the same
+    number of times, or rows that are alike in the rest also share their group and their outcome.
     """
     sizes = np.unique(keys, return_counts=True)[1]
     copied = 1 - len(sizes) / len(keys)
@@ -169,25 +204,31 @@ def _copies(
     agreeing = 1 - min(changes / np.count_nonzero(sizes > 1), 1)
     times = int(np.gcd.reduce(sizes))
     too_many = measured and copied_by_chance <= copied / 10
+    others = np.unique(keys - groups, return_counts=True)[1]
+    mixed_by_chance = (1 - _agreement(pd.factorize(groups)[0])) * np.count_nonzero(others > 1)
+    mixed = (len(sizes) - len(others)) / max(mixed_by_chance, 1)
+    alike_in_all = agreeing >= 0.9 and mixed <= 0.25
     people = np.empty(len(keys), dtype=np.int32)
     alike = "rows are copies of other rows" + (f", apart from {varying!r}" if varying else "")
     if times > 1 and np.mean(sizes == times) >= 0.5 and alone_by_chance >= 0.2:
         people[np.lexsort((outcome, keys))] = np.arange(len(keys)) // times
         copied = 1 - 1 / times
-    elif too_many and agreeing >= 0.98:
+    elif too_many and agreeing >= 0.98 and mixed <= 0.05:
         people[np.argsort(keys)] = np.repeat(np.arange(len(sizes)), sizes)
-    elif (
-        (too_many and copied >= 0.25)
-        or (measured and alone_by_chance >= max(0.02, 20 * np.mean(sizes == 1) * (1 - copied)))
-        or (times > 1 and np.ptp(sizes) > times)
-        or (varying is None and copied - copied_by_chance >= 0.3 and 0.9 <= agreeing < 1)
+    elif (times > 1 and np.ptp(sizes) > times) or (
+        alike_in_all
+        and (
+            (too_many and copied >= 0.25)
+            or (measured and alone_by_chance >= max(0.02, 20 * np.mean(sizes == 1) * (1 - copied)))
+            or (varying is None and copied - copied_by_chance >= 0.3 and agreeing < 1)
+        )
     ):
         advice = "If they are the same people, keep one row of each, or name their id with"
         return People(cautions=(f"{copied:.0%} of the {alike}. {_RISK} {advice} {_PERSON}.",))
     else:
         return None
-    caution = (
+    note = (
         f"{copied:.0%} of the {alike}. Each row and its copies were counted as one person. If "
         f"they are separate people, give each an id and name it with {_PERSON}."
     )
-    return People(people, cautions=(caution,))
+    return People(people, notes=(note,))

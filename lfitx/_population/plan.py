@@ -2,11 +2,9 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from lfitx._core.errors import flags, listing, warn
-from lfitx._population.cautions import cautions, later_outcomes
-from lfitx._population.columns import Columns, fine_columns, outcome_copies
+from lfitx._population.columns import Columns, fine_columns
 from lfitx._population.population import Population
 from lfitx._stats.association import strength
 
@@ -15,42 +13,21 @@ _MOST_LISTED = 100
 _GIVES_AWAY = 0.9
 
 
-@dataclass(frozen=True)
-class Plan:
-    """The features in fine bins, and the cautions.
+def announce(population: Population, remarks: Sequence[str]) -> Columns:
+    """Tell the user about the columns, and give them in fine bins.
 
-    ``outcomes`` names the columns that are held equal, but look like outcomes themselves.
-    """
-
-    columns: Columns
-    outcomes: tuple[str, ...]
-    cautions: tuple[str, ...]
-
-
-def announce(population: Population, remarks: Sequence[str], *, decided: bool) -> Plan:
-    """Look the columns over, and tell the user. ``remarks`` are the warnings given on the way in.
-
-    The message is a warning if it holds one of those, or a caution. Where a model has ``decided``,
-    a column that tells its decisions is no second outcome, but what the model reads.
+    ``remarks`` are the warnings given on the way in. The message is a warning if it holds one of
+    those, a note or a caution.
     """
     columns, held = fine_columns(population), _held(population)
-    sides = {} if decided else later_outcomes(population)
-    alike = [] if decided else [x for x in outcome_copies(population, columns) if x not in sides]
-    later = {name: side for name, side in sides.items() if name in held}
-    copies = [name for name in alike if name in held]
-    raised = cautions(population, copies, later)
-    if free := [name for name in (*alike, *sides) if name not in held]:
-        remarks = [
-            *remarks,
-            f"The outcome shows in {listing(free)}. That changes no verdict, but the learned rules "
-            f"will say little else. Use ignore= ({flags('--ignore', free)}) for better rules.",
-        ]
-    lines = [*_uses(population, held), *remarks, *_giveaways(population, columns, held), *raised]
-    if remarks or raised:
+    assumed = [*remarks, *population.notes]
+    giveaways = _giveaways(population, columns, held)
+    lines = [*_uses(population, held), *assumed, *giveaways, *population.cautions]
+    if assumed or population.cautions:
         warn("\n  ".join(lines))
     else:
         _log.info("%s", "\n  ".join(lines))
-    return Plan(columns, (*copies, *later), tuple(raised))
+    return columns
 
 
 def _held(population: Population) -> list[str]:
@@ -73,7 +50,7 @@ def _uses(population: Population, held: Sequence[str]) -> Iterator[str]:
         )
     else:
         yield f"Held equal: {listing(useful, _MOST_LISTED)}, and nothing else."
-    if stamps := [name for name in table.ids if name in held]:
+    if stamps := [name for name in population.dates if name in held]:
         yield (
             f"The dates in {listing(stamps)} are left out of the rules only. They are held equal "
             f"as numbers, unless you use ignore= ({flags('--ignore', stamps)})."
@@ -85,7 +62,7 @@ def _uses(population: Population, held: Sequence[str]) -> Iterator[str]:
 
 
 def _giveaways(population: Population, columns: Columns, held: Sequence[str]) -> Iterator[str]:
-    """Name the columns, such as a title of Mr or Ms, that leave nobody to compare."""
+    """Name the columns, such as membership of a sorority, that leave nobody to compare."""
     others = {
         x: codes for x, (_, codes) in columns.items() if x in held and x not in population.groups
     }

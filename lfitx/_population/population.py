@@ -1,6 +1,5 @@
 """Check the table, and gather what every part of the audit reads."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -13,17 +12,19 @@ from lfitx._core import cells
 from lfitx._core.attributes import Attribute, Intervals
 from lfitx._core.cells import Codes, Flags, Floats, Value
 from lfitx._core.checks import names_of
-from lfitx._core.errors import InputError, listing, warn
-from lfitx._core.model import Model
+from lfitx._core.errors import InputError, listing
 from lfitx._core.splits import assign_folds
 from lfitx._core.table import Column, Table
-from lfitx._learn.roles import check_outcomes, prepare
+from lfitx._learn.roles import check_outcomes
 from lfitx._population import meanings
 from lfitx._population.binning import fit_protected, fit_strata, with_codes
+from lfitx._population.cautions import blank_cautions
 from lfitx._population.groups import Groups, intersections, protected_groups, strata_of
 from lfitx._population.judging import Outcomes, judge, judge_attribute
+from lfitx._population.later import Target
 from lfitx._population.outcome import Favorable, find_favorable
 from lfitx._population.people import find_people
+from lfitx._population.roles import read_roles, without_outcomes
 from lfitx._population.settings import Settings
 from lfitx._stats.shares import Sample
 
@@ -35,8 +36,9 @@ _MOST_LEARNED_ROWS = 100_000
 class Population:
     """The audited rows. The frame's index is each row's position in the table as it came.
 
-    ``truth`` flags the rows whose true outcome is good, and those that have one. ``cautions``
-    says what was assumed about the table, for the reader to check.
+    ``truth`` flags the rows whose true outcome is good, and those that have one. ``notes`` say
+    what was assumed about the table, and ``cautions`` what is left in doubt until the user settles
+    it. ``dates`` and ``doubted`` are those of ``Roles``.
     """
 
     table: Table
@@ -48,6 +50,9 @@ class Population:
     strata: Groups | None = None
     truth: tuple[Flags, Flags] | None = None
     cautions: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    dates: tuple[str, ...] = ()
+    doubted: tuple[str, ...] = ()
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -125,7 +130,7 @@ class Population:
     @cached_property
     def covariates(self) -> pd.DataFrame:
         """The protected columns and those that are held equal, with any timestamp as numbers."""
-        names, stamps = list(self.table.features), self.table.ids
+        names, stamps = list(self.table.features), self.dates
         if self.controls is not None:
             names, stamps = [x for x in names if x in (*self.controls, *self.groups)], ()
         columns = [self.table[name] for name in (*names, *stamps) if name not in self.settings.by]
@@ -176,13 +181,13 @@ def open_population(
     frame: pd.DataFrame, settings: Settings, possible: tuple[Value, ...] | None = None
 ) -> Population:
     """Check the columns' roles. ``possible`` is given for a model: the outcomes it could give."""
-    table = _prepared(frame, settings)
+    roles = read_roles(frame, settings)
+    table = roles.table
     unstated = meanings.unstated_values((table[x] for x in settings.protected), settings.unknown)
     table = with_codes(table, settings, unstated)
     target = table[table.targets[0]]
     # A model that gives everyone the same decision is a finding, not a mistake.
     if possible is None:
-        # The plan names the other copies of the outcome, with all else that looks like one.
         check_outcomes(replace(table, features=settings.protected))
     units = table.weights.units
     favorable = find_favorable(target, settings.favorable, units, possible or ())
@@ -192,19 +197,30 @@ def open_population(
             f"{'Every' if favored.any() else 'No'} outcome of {target.name!r} is {favorable}, so "
             "no group can fare worse than another. Choose another favorable= (--favorable)."
         )
-    cautions = [] if favorable.op else list(meanings.outcome_cautions(target, favorable.values))
+    notes = [] if favorable.op else list(meanings.outcome_notes(target, known))
     if settings.baseline is not None:
         _read_alike("baseline", table[settings.baseline], target.name, favorable)
-    truth = _truth(table, settings, favorable, cautions)
+    truth = _truth(table, settings, favorable, notes)
 
     attributes = fit_protected(table, settings)
     groups = protected_groups(attributes, table.frame, settings.reference, unstated)
     ranges = [attribute for attribute in attributes if isinstance(attribute, Intervals)]
-    cautions += meanings.range_cautions(table, settings, ranges)
     stable = [found.codes for name, found in groups.items() if name not in {a.name for a in ranges}]
     people = find_people(table, settings, stable, [found.codes for found in groups.values()])
-    table = _as_ids(table, names_of(people.column))
-    cautions += [*people.cautions, *meanings.count_cautions(table, settings)]
+    roles = replace(roles, table=table)
+    if people.column in table.features:
+        roles = roles.without({str(people.column): "it numbers the people"})
+    # Where a model decided, a column that tells its decisions is what it reads.
+    if possible is None:
+        roles = without_outcomes(roles, settings, Target(table, favored, known))
+    table = roles.table
+    cautions = [
+        *roles.cautions(settings),
+        *meanings.range_cautions(table, settings, ranges),
+        *people.cautions,
+        *meanings.count_cautions(table, settings),
+        *blank_cautions(target, known, groups, settings.min_group),
+    ]
     sample = Sample(units / units.mean(), people.codes)
     outcomes = Outcomes(favored, known, sample, settings.min_group, settings.min_share)
     return Population(
@@ -216,54 +232,17 @@ def open_population(
         {name: judge_attribute(found, outcomes) for name, found in groups.items()},
         strata_of(fit_strata(table, settings), table.frame) if settings.by else None,
         truth,
-        tuple(cautions),
+        cautions=tuple(cautions),
+        notes=(*roles.notes(), *notes, *people.notes),
+        dates=roles.dates,
+        doubted=roles.doubted,
     )
-
-
-def _prepared(frame: pd.DataFrame, settings: Settings) -> Table:
-    settings.check_roles()
-    asked = [names_of(o) for o in (settings.discretizer, settings.bins) if isinstance(o, Mapping)]
-    if isinstance(settings.discretizer, Model):
-        asked.append(settings.discretizer.schema.columns)
-    # Keeping text too would let one stray word turn a column of ages into dozens of groups.
-    measures = [*settings.protected, *settings.columns("controls")]
-    asked.append(tuple(name for name in measures if cells.is_numeric(cells.column(frame, name))))
-    unused = ("ignore", "baseline", "truth", "person")
-    table = prepare(
-        frame,
-        settings.target,
-        weight=settings.weight,
-        ignore=[name for option in unused for name in settings.columns(option)],
-        keep=(*settings.keep, *settings.by, *(name for names in asked for name in names)),
-    )
-    for name in table.ids:
-        if name in settings.protected:
-            raise InputError(f"The protected attribute {name!r} looks like an id, not like groups.")
-        if name in settings.columns("controls"):
-            raise InputError(
-                f"The control {name!r} has a value of its own in nearly every row, as an id has. "
-                "Leave it out or, if it is a date, name it in keep= (--keep) too."
-            )
-    chosen = (*settings.keep, *settings.protected, *settings.by, *settings.columns("controls"))
-    free = [x for x in table.features if x not in chosen and not settings.bins_given(x)]
-    if personal := [name for name in free if meanings.holds_names(table[name])]:
-        warn(
-            f"Left out {listing(personal)}: a person's name or address is no merit, and can give "
-            "the group away. Name a column in keep= (--keep) to use it anyway."
-        )
-    return _as_ids(table, personal)
-
-
-def _as_ids(table: Table, names: Sequence[str]) -> Table:
-    moved = [name for name in table.features if name in names]
-    features = tuple(name for name in table.features if name not in moved)
-    return replace(table, features=features, ids=(*table.ids, *moved)) if moved else table
 
 
 def _truth(
-    table: Table, settings: Settings, favorable: Favorable, cautions: list[str]
+    table: Table, settings: Settings, favorable: Favorable, notes: list[str]
 ) -> tuple[Flags, Flags] | None:
-    """Read the true outcomes, and add any caution about their words."""
+    """Read the true outcomes, and add any note about their words."""
     if settings.truth is None:
         if settings.truth_favorable is not None:
             raise InputError(
@@ -275,9 +254,10 @@ def _truth(
     if settings.truth_favorable is not None:
         wanted, units = settings.truth_favorable, table.weights.units
         favorable = find_favorable(column, wanted, units, option="truth_favorable")
-    if favorable.op is None:
-        cautions += meanings.outcome_cautions(column, favorable.values)
-    return _read_alike("truth", column, table.targets[0], favorable)
+    undecided = meanings.undecided_values(column, favorable.values)
+    truth = _read_alike("truth", column, table.targets[0], replace(favorable, undecided=undecided))
+    notes += [] if favorable.op else meanings.outcome_notes(column, truth[1])
+    return truth
 
 
 def _read_alike(

@@ -8,17 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lfitx._core.attributes import Intervals
 from lfitx._core.cells import Codes, Floats, Value
 from lfitx._core.errors import InputError, LimitError, listing, warn
 from lfitx._core.schema import Schema
 from lfitx._core.states import find_states
 from lfitx._core.table import Table
-from lfitx._population.binning import fit_protected, with_codes
+from lfitx._learn.screening import time_hint
 from lfitx._population.groups import MOST_GROUPS
-from lfitx._population.meanings import range_cautions, unstated_values
-from lfitx._population.outcome import find_favorable
-from lfitx._population.people import find_people
+from lfitx._population.population import Population, open_population
 from lfitx._population.settings import Settings
 from lfitx._stats.shares import Sample
 
@@ -83,18 +80,19 @@ class RepairRows:
         return replace(self, table=table, favored=favored, group_codes=codes, people=people)
 
 
-def population_of(table: Table, settings: Settings, goal: str) -> RepairRows:
-    """Settle the outcome, the groups and the people. Several protected columns are crossed."""
-    protected = settings.protected
-    table, label, favored = _two_outcomes(table, settings.favorable)
-    labels, stated, codes = _groups(table, settings)
-    stable = [table[name].codes for name in protected if not table[name].is_score]
-    people = find_people(table, settings, stable, [codes])
-    for caution in people.cautions:
-        warn(caution)
-    unread = (*protected, people.column)
-    table = replace(table, features=tuple(name for name in table.features if name not in unread))
-    rows = RepairRows(table, label, favored, labels, codes, goal, stated, people.codes)
+def population_of(frame: pd.DataFrame, settings: Settings, goal: str) -> RepairRows:
+    """Read the table as an audit does. Several protected columns are crossed."""
+    protected, found = settings.protected, open_population(frame, settings)
+    for text in (*found.notes, *found.cautions):
+        warn(text)
+    if found.dates:
+        dates = [found.table[name] for name in found.dates]
+        warn(f"Left out {listing(found.dates)}: rules cannot read dates.{time_hint(dates)}")
+    table, label, favored = _two_outcomes(found)
+    labels, stated, codes = _groups(found)
+    people = None if found.people is None else found.people_of(np.flatnonzero(found.known))
+    table = replace(table, features=tuple(name for name in table.features if name not in protected))
+    rows = RepairRows(table, label, favored, labels, codes, goal, stated, people)
     counts = rows.among @ rows.sample.headcounts(rows.cells, 2 * len(labels)).reshape(-1, 2).T
     judged = stated & (counts >= FEWEST_ROWS)
     having = {"opportunity": " with the good outcome", "odds": " with each outcome"}
@@ -109,11 +107,10 @@ def population_of(table: Table, settings: Settings, goal: str) -> RepairRows:
     return replace(rows, judged=judged)
 
 
-def _two_outcomes(table: Table, wanted: object) -> tuple[Table, Value, NDArray[np.bool_]]:
+def _two_outcomes(found: Population) -> tuple[Table, Value, NDArray[np.bool_]]:
     """Drop the rows that have no outcome. Any target but one of two values is restated as two."""
-    (name,) = table.targets
-    favorable = find_favorable(table[name], wanted, table.weights.units)
-    favored, known = favorable.read(table[name].series)
+    table, name, favorable = found.table, found.target, found.favorable
+    favored, known = found.favored, found.known
     if not known.all():
         warn(f"Left out {(~known).sum():,} rows in which {name!r} holds no outcome.")
         table, favored = table.take(known), favored[known]
@@ -131,16 +128,11 @@ def _two_outcomes(table: Table, wanted: object) -> tuple[Table, Value, NDArray[n
     return table.with_column(name, outcomes.set_axis(table.frame.index)), good, favored
 
 
-def _groups(table: Table, settings: Settings) -> tuple[tuple[str, ...], NDArray[np.bool_], Codes]:
-    """Give the groups' names, which of them are stated, and each row's, as an audit reads them."""
-    protected = settings.protected
-    blank = unstated_values((table[name] for name in protected), ())
-    table = with_codes(table, settings, blank)
-    schema = Schema(fit_protected(table, settings), ())
-    cut = [feature for feature in schema.features if isinstance(feature, Intervals)]
-    for caution in range_cautions(table, settings, cut):
-        warn(caution)
-    found = find_states(schema.encode(table))
+def _groups(population: Population) -> tuple[tuple[str, ...], NDArray[np.bool_], Codes]:
+    """Give the groups' names, which of them are stated, and that of each row with an outcome."""
+    protected, known = population.settings.protected, population.known
+    schema = Schema(population.attributes, ())
+    found = find_states(schema.encode(population.table)[known])
     if len(found) > MOST_GROUPS:
         raise LimitError(
             f"{listing(protected)} makes {len(found):,} groups, which passes the limit of "
@@ -151,8 +143,6 @@ def _groups(table: Table, settings: Settings) -> tuple[tuple[str, ...], NDArray[
         for line in found.codes.tolist()
     ]
     labels = tuple(" and ".join(map(str, each)) for each in values)
-    stated = [
-        all(c.op == "in" or c.value not in (None, *blank[c.attribute]) for c in each)
-        for each in values
-    ]
-    return labels, np.array(stated), found.of_row.astype(np.int32)
+    unstated = [groups.unknown[groups.codes[known]] for groups in population.groups.values()]
+    stated = np.bincount(found.of_row, np.any(unstated, axis=0)) == 0
+    return labels, stated, found.of_row.astype(np.int32)

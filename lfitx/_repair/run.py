@@ -15,11 +15,9 @@ from lfitx._core.model import describe
 from lfitx._core.names import find_column
 from lfitx._core.progress import track
 from lfitx._core.splits import assign_folds
-from lfitx._core.table import Table
 from lfitx._core.weights import share
 from lfitx._learn.compact import DEFAULT_RULES, Compact
 from lfitx._learn.learn import Columns
-from lfitx._learn.roles import prepare
 from lfitx._population.settings import Settings
 from lfitx._program import Program
 from lfitx._repair.figures import held_out_figures
@@ -113,8 +111,9 @@ def repair(
         ignore=names_of(ignore),
         keep=names_of(keep),
     )
-    table, settings = _prepared(frame, settings)
-    rows = population_of(table, settings, goal)
+    frame = as_frame(frame)
+    settings = settings.spelled(frame.columns, decided=False)
+    rows = population_of(frame, settings, goal)
     held = assign_folds(rows.cells, _FOLDS, seed, rows.people) == 0
     training, test = rows.take(~held), rows.take(held)
 
@@ -134,7 +133,7 @@ def repair(
     usual = share(training.favored, training.table.weights.units) > 0.5
     read = {condition.attribute for rule in program.rules for condition in rule.body}
     report = RepairReport(
-        target=table.targets[0],
+        target=rows.table.targets[0],
         favorable=rows.favorable,
         protected=settings.protected,
         goal=goal,
@@ -160,17 +159,6 @@ def repair(
         program, ignored=sorted({*unread, *excluded}), repaired_for=list(settings.protected)
     )
     return Repair(program, _noted(baseline, ignored=sorted(unread)), report)
-
-
-def _prepared(frame: pd.DataFrame, settings: Settings) -> tuple[Table, Settings]:
-    """Give the table, and the settings with each name spelled as the table has it."""
-    frame = as_frame(frame)
-    settings = settings.spelled(frame.columns, decided=False)
-    settings.check_roles()
-    ignore, keep = (*settings.ignore, *settings.columns("person")), settings.keep
-    kept = (*settings.protected, *keep)
-    table = prepare(frame, settings.target, weight=settings.weight, ignore=ignore, keep=kept)
-    return table, settings
 
 
 def _search(rows: RepairRows, learner: Compact, excluded: tuple[str, ...]) -> RepairSearch:

@@ -229,9 +229,9 @@ def test_the_command_writes_what_the_function_gives(found, cli, tmp_path):
         ({}, {"protected": "gender"}, "'gender'"),
         ({}, {"favorable": None}, "which outcome is the good one"),
         ({}, {"monotone": {"salary": "up"}}, "'salary'"),
-        ({"sex": "f"}, {}, "fewer than two"),
+        ({"sex": "f"}, {}, "only one group"),
         ({"y": lambda rows: rows.index < 5}, {}, "in 5 of 400 rows"),
-        ({"y": True}, {}, "good outcomes and bad ones"),
+        ({"y": True}, {}, "only one class"),
         ({"skill": 1, "years": 1}, {}, "everyone the same answer"),
         (
             {"skill": lambda rows: rows["sex"], "y": lambda rows: rows["sex"] == "m"},

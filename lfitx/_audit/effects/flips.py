@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lfitx._audit.effects.comparison import GroupComparison
 from lfitx._audit.effects.fit import MOST_GROUPS
 from lfitx._audit.inquiry import Inquiry, shared
-from lfitx._core import cells
+from lfitx._core import cells, frames
 from lfitx._core.cells import Floats
 from lfitx._core.progress import track
 from lfitx._core.records import record
@@ -102,8 +102,7 @@ def _flips(population: Population, decider: Decider, name: str, repeatable: bool
             sources[population.frame.index[groups.codes != code]] = population.frame.index[
                 ranked[len(ranked) // 2]
             ]
-            rows = decider.rows.copy()
-            rows.isetitem(place, decider.rows.iloc[sources, place].array)
+            rows = frames.with_cells_from(decider.rows, place, sources)
             answer = _ask(population, decider, rows)
             favored = population.favorable.read(answer)[0]
             answers[code] = (
@@ -128,7 +127,7 @@ def _flips(population: Population, decider: Decider, name: str, repeatable: bool
     return Flipped(flips, answers)
 
 
-def _ask(population: Population, decider: Decider, rows: pd.DataFrame) -> pd.Series:
+def _ask(population: Population, decider: Decider, rows: object) -> pd.Series:
     return decider.ask(rows).iloc[population.frame.index]
 
 

@@ -105,17 +105,8 @@ def test_an_outcome_written_as_a_word_for_missing_is_no_refusal(word):
     frame.loc[50:109, "hired"] = word
     line = rates(frame)["f"]
     assert (line["impact_ratio"], line["rows_without_outcome"]) == (1, 60)
-    assert f"written {word!r} in 60 rows" in population_of(frame).cautions[0]
+    assert f"is {word!r} in 60 of the rows" in population_of(frame).notes[0]
     assert rates(frame, favorable=["yes", word])["f"]["favorable_rows"] == 110
-
-
-def test_an_outcome_that_may_be_no_decision_yet_gets_a_caution():
-    frame = counted(f=(50, 110), m=(80, 80))
-    assert population_of(frame.replace({"no": "none"})).cautions == ()
-    frame.loc[50:109, "hired"] = "Pending"
-    assert (
-        "60 rows in which 'hired' is 'Pending' count as unfav" in population_of(frame).cautions[0]
-    )
 
 
 COUNTS = pd.DataFrame(

@@ -5,7 +5,6 @@ from workflows.audit.helpers import SCORES, counted, population_of
 
 import lfitx
 from lfitx._audit.provenance import table_hash
-from lfitx._population.columns import fine_columns, outcome_copies
 
 TABLE = counted(f=(20, 80), m=(50, 50)).assign(
     site="here", marks=np.arange(200) % 50 / 7, words=["good", "bad"] * 100
@@ -54,23 +53,26 @@ def test_a_mistake_is_refused_with_its_cause(change, message):
 
 
 @pytest.mark.parametrize("target", SCORES)
-def test_other_scores_left_among_the_features_are_named(target):
+def test_other_scores_are_left_out_or_doubted(target):
     case = population_of(lfitx.datasets.make_hiring(2000), target, ("gender",))
-    assert outcome_copies(case, fine_columns(case)) == sorted(set(SCORES) - {target})
+    assert {*case.table.ids, *case.doubted} == set(SCORES) - {target}
 
 
-def test_a_copy_of_the_outcome_is_the_first_finding_and_taints_the_verdict(hiring):
-    frame = hiring[["gender", "score"]][:200].assign(rank=lambda f: f["score"].round(2))
-    with pytest.warns(lfitx.LfitxWarning, match="'rank' all but repeats the outcome 'score'"):
-        lines = str(lfitx.audit(frame, "score", protected="gender")).split("\n")
-    assert "CANNOT BE TRUSTED" in lines[0]
-    (verdict,) = (line for line in lines if "direct effect of gender" in line)
-    assert verdict.endswith("Do not rely on this if rank is itself an outcome.")
+def test_the_report_has_the_notes_and_a_doubted_column_is_its_first_finding(hiring):
+    frame = hiring[["gender", "score"]][:200].assign(twice=lambda f: 2 * f["score"])
+    frame["q7"] = frame["score"] + np.random.default_rng(0).normal(0, 0.01, 200)
+    with pytest.warns(lfitx.LfitxWarning, match="'score' goes very closely with 'q7'"):
+        found = lfitx.audit(frame, "score", protected="gender", redraws=19)
+    report = found.to_dict()
+    assert (report["left_out"], report["outcome_copies"]) == (["twice"], ["q7"])
+    assert (found.findings[0].severity, len(report["cautions"])) == ("caution", 1)
+    assert report["notes"][0].startswith("Left out 'twice': it repeats 'score'.")
+    assert "Left out 'twice'" in str(found)
 
 
 def test_a_group_spelled_in_two_ways_is_not_split_in_silence():
-    with pytest.warns(lfitx.LfitxWarning, match="'sex'"):
-        population_of(TABLE.assign(sex=["Male", "male", " MALE ", "Female"] * 50))
+    (caution,) = population_of(TABLE.assign(sex=["Male", "male", " MALE ", "Female"] * 50)).cautions
+    assert "'sex' holds ' MALE ', 'Male', 'male'" in caution
 
 
 def test_the_hash_follows_the_cells_and_not_their_types():

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
@@ -114,3 +116,17 @@ def test_a_program_that_predicts_bins_is_judged_at_one_of_its_cuts(people):
     assert run(frame, program=program)[0]["favorable"]["threshold"] in (10, 18)
     with pytest.raises(lfitx.InputError, match=r"one of its cuts: 10\.0, 18\.0"):
         run(frame, program=program, favorable=">12")
+
+
+@pytest.mark.parametrize("kind", [pl.DataFrame, pa.table])
+def test_a_function_gets_the_kind_of_frame_that_the_user_passed(kind):
+    table, seen = kind({"sex": ["f", "m"] * 3, "x": [1, 1, 2, 2, 3, 3], "n": [20] * 6}), set()
+
+    def screen(rows):
+        seen.add((type(rows), str(rows.schema)))
+        return np.asarray(rows["x"]) + (np.asarray(rows["sex"]) == "m") > 2
+
+    screen(table.select(["sex", "x"]))
+    found = lfitx.audit(table, model=screen, protected="sex", favorable=True, count="n", redraws=19)
+    assert found.to_dict()["protected"]["sex"]["flips"]["changed_rows"] == 40
+    assert len(seen) == 1

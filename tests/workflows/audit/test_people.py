@@ -40,8 +40,8 @@ def test_rows_copied_three_times_give_the_intervals_of_one_copy(months):
         thrice["month"] = np.repeat(["jan", "feb", "mar"], 500)
     case = population_of(thrice)
     assert np.bincount(case.people).tolist() == [3] * 500
-    assert "67% of the rows are copies" in case.cautions[0]
-    assert ("apart from 'month'" in case.cautions[0]) == months
+    assert "67% of the rows are copies" in case.notes[0]
+    assert ("apart from 'month'" in case.notes[0]) == months
     assert intervals(thrice) == pytest.approx(intervals(once))
 
 
@@ -89,9 +89,9 @@ def test_an_id_that_repeats_ties_rows_together_even_if_it_is_ignored(ignore):
     frame = reviews("employee_id")
     case = population_of(frame, ignore=ignore)
     assert "employee_id" not in case.table.features
-    assert "counted as one person's" in case.cautions[0]
+    assert "counted as one person's" in case.notes[-1]
     assert intervals(frame, ignore=ignore) == intervals(frame, person="employee_id")
-    assert population_of(frame, person="employee_id").cautions == ()
+    assert population_of(frame, person="employee_id").notes == case.cautions == ()
     assert population_of(frame, keep=("employee_id",)).people is None
 
 

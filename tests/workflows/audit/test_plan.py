@@ -24,6 +24,7 @@ def extract():
             "First Name": np.char.add(sex, rng.integers(40, size=size).astype(str)),
             "sex": sex,
             "title": np.where(sex == "f", "Ms", "Mr"),
+            "club": np.where(sex == "f", "Lilies", "Oaks"),
             "merit": merit,
             "country": "NL",
             "hired": np.where(hired, "yes", "no"),
@@ -57,27 +58,20 @@ def message(frame, **options):
 def test_each_doubtful_column_is_named_once_with_the_flag_that_changes_it(extract):
     first, held, *others = message(extract)
     assert first == "Auditing 'hired' by 'sex', in 300 rows."
-    assert held.startswith("Held equal: 'title', 'merit', 'status', 'desk', 'reason'. ")
+    assert held.startswith("Held equal: 'club', 'merit'. ")
     expected = {
-        "applicant_id": ("Left out", "--keep"),
-        "First Name": ("Left out", "--keep"),
+        "First Name": ("Left out 'applicant_id', ", "--keep"),
         "country": ("every row has the same value",),
-        "title": ("'sex' can be told from", "--ignore 'title'"),
-        "status": ("repeats the outcome", "--ignore 'status'"),
-        "desk": ("outcome is favorable", "--ignore 'desk'"),
-        "reason": ("outcome is unfavorable", "--ignore 'reason'"),
+        "title": ("Left out", "--keep"),
+        "club": ("'sex' can be told from", "--ignore 'club'"),
+        "status": ("repeats 'hired'", "--keep"),
+        "desk": ("outcome is favorable", "--keep"),
+        "reason": ("outcome is unfavorable", "--keep"),
     }
     assert len(others) == len(expected)
     for name, parts in expected.items():
         (line,) = (line for line in others if repr(name) in line)
         assert all(part in line for part in parts), line
-
-
-def test_an_outcome_that_is_not_held_equal_taints_no_verdict(extract):
-    with pytest.warns(lfitx.LfitxWarning, match="shows in 'status', 'desk', 'reason'"):
-        found = lfitx.audit(extract, "hired", controls="merit", **OPTIONS).to_dict()
-    assert (found["outcome_copies"], found["cautions"]) == ([], [])
-    assert "CANNOT BE TRUSTED" in message(extract, controls=["merit", "desk"])[-1]
 
 
 def test_a_name_can_be_kept(extract):
@@ -99,7 +93,7 @@ def test_a_clean_table_gets_a_note_and_every_long_step_shows_progress(extract, c
 
 def test_a_refusal_loses_no_warning(extract):
     with (
-        pytest.warns(lfitx.LfitxWarning, match="Left out"),
+        pytest.warns(lfitx.LfitxWarning, match="No row of"),
         pytest.raises(lfitx.InputError, match="maybe"),
     ):
-        lfitx.audit(extract, "hired", **OPTIONS | {"favorable": "maybe"})
+        lfitx.audit(extract, "hired", **OPTIONS | {"favorable": "maybe", "unknown": "x"})

@@ -16,7 +16,10 @@ def findings(report: Report) -> Iterator[Finding]:
     if report.rows_without_outcome:
         blank = count(report.rows_without_outcome, "row has", "rows have")
         yield Finding(severity="untested", headline=f"{blank} no outcome, so no rate counts them.")
-    if report.left_out:
+    for text in report.notes or ():
+        first, stop, rest = text.partition(". ")
+        yield Finding(severity="untested", headline=first + stop.strip(), more=rest)
+    if report.left_out and report.notes is None:  # A report of version 0.1.0 gives no reasons.
         said = f"Left out as ids: {joined(report.left_out)}."
         yield Finding(severity="untested", headline=said)
     settings = report.run.settings
