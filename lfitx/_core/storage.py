@@ -77,7 +77,7 @@ def read(path: PathLike, cls: type[M]) -> M:
     return from_document(document, cls, str(file))
 
 
-def from_document(document: object, cls: type[M], file: str) -> M:
+def from_document(document: object, cls: type[M], file: str, *, signed: bool = True) -> M:
     """Check parsed JSON and build its model. ``file`` is where it came from, for messages."""
     if not isinstance(document, dict) or not {"format", "rules", "kind"} <= document.keys():
         raise InputError(f"{file} is not a model.json written by lfitx.")
@@ -88,7 +88,7 @@ def from_document(document: object, cls: type[M], file: str) -> M:
         )
     try:
         checksum = document.pop("checksum", None)
-        if checksum != _checksum(document):
+        if signed and checksum != _checksum(document):
             raise ValueError("its checksum does not match")
         return _from_dict(document, cls)
     except _DAMAGE as error:

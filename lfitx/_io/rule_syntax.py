@@ -2,14 +2,17 @@
 
 import math
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn, TypeVar
 
 from lfitx._core import cells
 from lfitx._core.cells import Value
 from lfitx._core.condition import Condition
 from lfitx._core.errors import InputError
+
+_Found = TypeVar("_Found")
 
 _GAP = re.compile(r"(?:\s+|%[^\n]*|/\*.*?\*/)*+", re.DOTALL)
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|''|\\x[0-9a-fA-F]+\\|\\.)*+'|"(?:[^"\\\n]|""|\\.)*+\"""")
@@ -25,6 +28,8 @@ _SPELLINGS = {"=<": "<=", "≤": "<=", "≥": ">=", "\\=": "!=", "≠": "!=", "=
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _TRUE = re.compile(r"true(?=\s*\.)")
 _STOP = re.compile(r"\.(?![\w.])")
+_RULE_FACT = re.compile(r"^program_rule\(", re.MULTILINE)
+_GOAL = re.compile(r"(equals|differs|within)\(")
 _REMARK = re.compile(r"[ \t]*%([^\n]*)")
 
 
@@ -42,6 +47,16 @@ def parse(text: str) -> Iterator[Written]:
     return _Parser(text).rules()
 
 
+Figures = tuple[int, float, float | None, int]
+"""A rule's support, weight, confidence and vote."""
+
+
+def rule_facts(text: str) -> Iterator[tuple[Condition, list[Condition], Figures]]:
+    """Give the head, the body and the figures of each ``program_rule/8`` fact of a program.pl."""
+    parser = _Parser(text)
+    return (parser.rule_fact(start.end()) for start in _RULE_FACT.finditer(text))
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         self._text = text
@@ -52,16 +67,56 @@ class _Parser:
         while self._skip() < len(self._text):
             line, counted = line + self._text.count("\n", counted, self._at), self._at
             if self._text.startswith((":-", "?-"), self._at):
-                self._fail(
-                    "a rule. Directives are no part of the notation, and nothing is run. "
-                    "For a program.pl, name the model.json beside it"
-                )
+                self._fail("a rule. Directives are no part of the notation, and nothing is run")
             head = self._condition()
             body = self._body() if self._take(_NECK) else []
             if not self._take(_STOP):
                 self._fail("a comma or a full stop" if body else "':-' or a full stop")
             remark = _REMARK.match(self._text, self._at)
             yield Written(head, tuple(body), line, remark[1].strip() if remark else "")
+
+    def rule_fact(self, at: int) -> tuple[Condition, list[Condition], Figures]:
+        self._at = at
+        self._then(self._number(), ",")
+        head = Condition(self._then(self._atom(), ","), "=", self._then(self._constant(), ","))
+        self._expect("[")
+        body: list[Condition] = []
+        while not self._accept("]"):
+            if body:
+                self._expect(",")
+            body.append(self._then(self._goal(), ")"))
+        self._expect(",")
+        support, weight = (self._then(self._number(), ",") for _ in range(2))
+        confidence = self._then(None if self._accept("undefined") else self._number(), ",")
+        return head, body, (int(support), weight, confidence, int(self._then(self._number(), ")")))
+
+    def _goal(self) -> Condition:
+        if (goal := self._take(_GOAL)) is None:
+            self._fail("equals, differs or within")
+        name = self._then(self._atom(), ",")
+        if goal != "within(":
+            return Condition(name, "=" if goal == "equals(" else "!=", self._constant())
+        return self._within(name)
+
+    def _constant(self) -> Value:
+        is_text = self._text.startswith(("'", "code_points("), self._skip())
+        return self._atom() if is_text else self._value(_WORD)
+
+    def _atom(self) -> str:
+        if self._accept("code_points(["):
+            codes = [self._number()]
+            while self._accept(","):
+                codes.append(self._number())
+            if not all(0 <= code <= sys.maxunicode for code in codes):
+                self._fail("code points")
+            return self._then("".join(chr(int(code)) for code in codes), "])")
+        if (text := self._quoted()) is None and (text := self._take(_WORD)) is None:
+            self._fail("an atom")
+        return text
+
+    def _then(self, found: _Found, token: str) -> _Found:
+        self._expect(token)
+        return found
 
     def _body(self) -> list[Condition]:
         if self._take(_TRUE) or _STOP.match(self._text, self._at):
@@ -113,15 +168,16 @@ class _Parser:
         elif wrapper == "at_most(":
             condition = Condition(name, "in", high=self._number())
         elif wrapper == "within(":
-            low = None if self._accept("open") else self._number()
-            self._expect(",")
-            high = None if self._accept("open") else self._number()
-            condition = Condition(name, "in", low=low, high=high)
+            condition = self._within(name)
         else:
             self._at = start
             return Condition(name, "=", self._value(_LOOSE))
         self._expect(")")
         return condition
+
+    def _within(self, name: str) -> Condition:
+        low = self._then(None if self._accept("open") else self._number(), ",")
+        return Condition(name, "in", low=low, high=None if self._accept("open") else self._number())
 
     def _comparison(self, name: str) -> Condition:
         sign = self._sign()

@@ -17,13 +17,13 @@ from lfitx._core.schema import Schema
 from lfitx._core.table import Table
 from lfitx._discretize import fit_schema
 from lfitx._io.export.notation import MARK
-from lfitx._io.rule_syntax import Written, parse
+from lfitx._io.rule_syntax import Written
 from lfitx._learn import written_rules
 from lfitx._learn.bnet_file import bnet_program
 from lfitx._learn.roles import prepare
 from lfitx._program import Program, load
 from lfitx._written import schema as written_schema
-from lfitx._written.exported import read_export
+from lfitx._written.exported import read_text
 from lfitx._written.files import is_model, reading
 
 
@@ -36,8 +36,8 @@ def read_rules(
 ) -> Program:
     """Read rules such as ``income(high) :- age > 30, sex(male).`` The file is never run.
 
-    Without a table, an untouched ``export("lfit")`` gives the program that was exported, and
-    other rules get one vote each and the kind "approximate".
+    Without a table, a program.pl or an untouched ``export("lfit")`` gives the program that was
+    exported. Other rules get one vote each and the kind "approximate".
 
     Parameters
     ----------
@@ -96,14 +96,13 @@ def stored_program(path: PathLike) -> Program | None:
     if not os.path.isfile(path):
         return None  # A pipe can be read only once.
     with reading(path) as text:
-        return read_export(text, list(parse(text)), Program)[1]
+        return read_text(text, Program)[2]
 
 
 def _program(
     text: str, frame: pd.DataFrame | None, weight: Any, ignore: Any, *, must_weigh: bool
 ) -> Program:
-    rules = list(parse(text))
-    earlier, untouched = read_export(text, rules, Program)
+    rules, earlier, untouched = read_text(text, Program)
     if earlier is None and not rules:
         raise InputError(
             "It holds no rule. A rule looks like: income(high) :- age > 30, sex(male)."

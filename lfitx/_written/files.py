@@ -30,8 +30,10 @@ def reading(path: PathLike) -> Iterator[str]:
     account = Account()
     try:
         try:
-            data = to_utf8(data, None, account)
-        except InputError:
+            # A program.pl is UTF-8, and a byte-order mark inside one of its names must stay.
+            is_ours = data.startswith(b"% A logic program from lfitx.")
+            data = data.decode().encode() if is_ours else to_utf8(data, None, account)
+        except (InputError, UnicodeDecodeError):
             raise InputError("It is not a text file, or is damaged. Save it as UTF-8.") from None
         if account.doubts:
             warn(f"{path} is not clean UTF-8, so check that its names were read as you meant them.")

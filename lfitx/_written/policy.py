@@ -21,10 +21,9 @@ from lfitx._core.hashes import Clusters, JoinedHash
 from lfitx._core.model import Model, is_compact
 from lfitx._core.schema import Schema
 from lfitx._core.text import printable
-from lfitx._io.export.notation import predicate_name
-from lfitx._io.rule_syntax import Written, narrowed, parse
+from lfitx._io.rule_syntax import Written, narrowed
 from lfitx._written import schema as written_schema
-from lfitx._written.exported import read_export
+from lfitx._written.exported import as_written, read_text
 from lfitx._written.files import is_model, reading
 
 
@@ -83,16 +82,15 @@ class Policy:
 def open_policy(source: PathLike | Model) -> Policy:
     """Take a policy from a file of rules, a stored model or a program."""
     if isinstance(source, Model):
-        return _of_program(source)
+        return _policy(as_written(source), source)
     if not isinstance(source, str | os.PathLike):
         raise InputError(
             f"A policy is the path of a rule file or a Program, got {type(source).__name__}."
         )
     if is_model(source):
-        return _of_program(storage.read(source, Model))
+        return open_policy(storage.read(source, Model))
     with reading(source) as text:
-        rules = list(parse(text))
-        earlier = read_export(text, rules, Model)[0]
+        rules, earlier, _ = read_text(text, Model)
         written_schema.check_size(rules)
         return _policy(rules, earlier)
 
@@ -163,17 +161,6 @@ def _exclusive(first: Condition, second: Condition) -> bool:
         return both.low is not None and both.high is not None and both.low >= both.high
     one, other = (first, second) if first.op == "=" else (second, first)
     return one.op == "=" and not accepts(other, [one.value])[0]
-
-
-def _of_program(program: Model) -> Policy:
-    def as_written(condition: Condition) -> Condition:
-        return replace(condition, attribute=predicate_name(condition.attribute))
-
-    rules = (
-        Written(as_written(rule.head), tuple(map(as_written, rule.body)), number, "")
-        for number, rule in enumerate(program.rules, start=1)
-    )
-    return _policy(list(rules), program)
 
 
 def _policy(rules: Sequence[Written], program: Model | None) -> Policy:

@@ -28,7 +28,7 @@ def test_plunit(suite):
 @pytest.mark.prolog
 @pytest.mark.parametrize(
     "module",
-    [ROOT / "prolog/lfit.pl", *sorted(ROOT.glob("prolog/lfit/*.pl"))],
+    sorted(ROOT.glob("prolog/lfit/*.pl")),
     ids=lambda p: p.name,
 )
 def test_each_module_loads_alone_with_no_warning_and_nothing_undefined(module):

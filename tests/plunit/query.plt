@@ -4,7 +4,7 @@
 % A small program in the form of an export, in a module of its own.
 :- dynamic([walk:value/3, walk:derived/2, walk:background_feature/1]).
 :- prolog_load_context(directory, Here),
-   directory_file_path(Here, '../../lfitx/_io/export/runtime.pl', Runtime),
+   directory_file_path(Here, '../../prolog/lfit/export/runtime.pl', Runtime),
    load_files(walk:Runtime, []).
 
 walk:outcome(Row, Target, Value) :-

@@ -1,18 +1,22 @@
 """program.pl, which stands alone, and a table as the facts that it reads."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
 import pandas as pd
 
+from lfitx._core import storage
 from lfitx._core.attributes import Attribute, Categories, Intervals
 from lfitx._core.condition import Condition
 from lfitx._core.errors import listing, warn
 from lfitx._core.hashes import Clusters, JoinedHash
 from lfitx._core.model import Model, narrowed, summary
 from lfitx._core.schema import Schema
-from lfitx._io.export.common import fixed_part, heading, rule_comment
+from lfitx._core.sources import source_folder
+from lfitx._io.export.common import heading, rule_comment
+from lfitx._io.export.notation import MARK
 from lfitx._io.export.prolog_syntax import atom, bracketed, constant, number
 from lfitx._io.export.table import raw_columns, value_facts
 
@@ -23,28 +27,6 @@ _PREAMBLE = """\
 :- dynamic(value/3).
 :- multifile(value/3).
 """
-
-_GUIDE = """\
-%
-% Give it facts value(Row, Attribute, RawValue), with missing(value) for an empty cell. Then ask
-%   outcome(Row, Target, Value)   once for each rule that matches the row, or
-%   predict(Row, Target, Value)   for the winner of those rules' vote.
-% within(Row, Attribute, Low, High) means Low < X =< High, where `open` is no bound.
-% GNU Prolog needs a larger stack for thousands of rules: start it with GLOBALSZ=1000000.
-"""
-
-# These may have no clauses, and a call to an undeclared predicate would be an error.
-_DATA = (
-    "outcome/3",
-    "program_rule/8",
-    "feature/1",
-    "category/2",
-    "cuts/2",
-    "derived/2",
-    "counts/3",
-    "background_feature/1",
-)
-
 
 _DEFINITIONS = """
 % The background knowledge that the program was learned with. It is the user's own code.
@@ -64,16 +46,16 @@ OWN_PREDICATES = frozenset(
 
 def program_text(model: Model) -> str:
     """Write the rules, and after them any background knowledge."""
-    background = model.schema.background
+    background, text = model.schema.background, rules_text(model) + _description(model)
     if background is None:
-        return rules_text(model)
+        return text
     if background.run is None:
         warn(
             "The export ends with the background knowledge that is stored in the model. That is "
             "code, and Prolog runs it on loading, so read it first if the model is not your own."
         )
     names = "".join(f"background_feature({atom(name)}).\n" for name in background.features)
-    return f"{rules_text(model)}{_DEFINITIONS}{names}\n{background.text}\n"
+    return f"{text}{_DEFINITIONS}{names}\n{background.text}\n"
 
 
 def rules_text(model: Model) -> str:
@@ -85,8 +67,7 @@ def rules_text(model: Model) -> str:
     }
     test = cache(_test)
     lines = [
-        heading(model, "A logic program from lfitx.") + _GUIDE,
-        _PREAMBLE + "".join(f":- dynamic({name}).\n" for name in _DATA),
+        heading(model, "A logic program from lfitx.") + _fixed_part("preamble.pl"),
         f"program_kind({model.kind}).",
         f"program_credit({atom(model.origin.credit or 'all')}).\n",
     ]
@@ -103,7 +84,7 @@ def rules_text(model: Model) -> str:
         figures = f"{rule.support}, {number(rule.weight)}, {confidence}, {rule.vote}"
         lines.append(f"program_rule({index}, {heads[rule.head]}, {body}, {figures}).")
     lines += ["\n% The attributes, as they were fitted.", *_schema_facts(model), ""]
-    return "\n".join([*lines, fixed_part("runtime.pl")])
+    return "\n".join([*lines, _fixed_part("runtime.pl")])
 
 
 def raw_facts_text(model: Model, frame: pd.DataFrame) -> str:
@@ -121,6 +102,19 @@ def raw_facts_text(model: Model, frame: pd.DataFrame) -> str:
 def facts_text(model: Model, frame: pd.DataFrame) -> str:
     """Write ``value(Row, Attribute, RawValue)`` for every cell."""
     return _PREAMBLE + value_facts(raw_columns(narrowed(model, frame.columns), frame), constant)
+
+
+def _fixed_part(name: str) -> str:
+    """Fetch a part that library(lfit) writes too."""
+    return (source_folder("prolog") / "lfit" / "export" / name).read_text(encoding="utf-8")
+
+
+def _description(model: Model) -> str:
+    """Write model.json without its rules, as a comment."""
+    stored = storage.to_dict(replace(model, rules=()))
+    del stored["rules"], stored["checksum"]
+    remark = "% The attributes again, for lfitx.read_rules. Leave this line whole."
+    return f"\n{remark}\n{MARK}{json.dumps(stored)}\n"
 
 
 def _test(condition: Condition) -> tuple[str, str]:

@@ -36,6 +36,10 @@ def test_an_export_reads_back_as_the_same_program(case, rule_file):
     assert open_program(path, case.training.head(3)) == case.program
 
 
+def test_a_prolog_export_reads_back_as_the_same_program(case, rule_file):
+    assert read_rules(rule_file(case.program.export("prolog"))) == case.program
+
+
 def test_the_rules_alone_read_back_without_any_comment(case, rule_file):
     lines = [line for line in case.program.export("lfit").split("\n") if not line.startswith("%")]
     text = "\n".join(re.sub(r"  % support [^%]*$", "", line) for line in lines)
@@ -238,7 +242,7 @@ def test_other_files_are_refused_by_name(rule_file, tmp_path):
     program = build("mixed").program
     program.save(tmp_path / "model.json")
     with pytest.raises(lfitx.InputError, match=r"name the model\.json"):
-        open_program(rule_file(program.export("prolog")))
+        open_program(rule_file(program.export("prolog").partition("%lfitx")[0]))
     with pytest.raises(lfitx.InputError, match="is a stored model"):
         read_rules(tmp_path / "model.json")
     with pytest.raises(lfitx.InputError, match=r"absent\.lfit.*No such file"):
