@@ -78,14 +78,14 @@ def as_numbers(values: Sequence[object]) -> NDArray[np.float64] | None:
     else:
         whole = texts.str.replace(r"^(\d+:\d\d)$", r"\1:00", regex=True)
         spans = pd.to_timedelta(whole, errors="coerce")
-    numbers = _floats(spans / _DAY * (1 if kind == "durations" else 24))
+    numbers = _floats(spans.div(_DAY) * (1 if kind == "durations" else 24))
     return numbers if (np.isnan(numbers) == texts.isna()).all() else None
 
 
 def odd_dates(values: Sequence[Any]) -> list[str]:
     """List the values that are no dates, in a column of dates."""
     years = as_numbers(values) if kind_of(values) == "dates" else None
-    odd = [] if years is None else [values[at] for at in np.flatnonzero(np.isnan(years))]
+    odd = [] if years is None else [values[at] for at in np.flatnonzero(np.isnan(years)).tolist()]
     return [value for value in odd if value is not None]
 
 

@@ -35,7 +35,7 @@ _UNDECIDED = re.compile(
     r"|purchased loan)\b|^(open|none|--?|\.)$"
 )
 # In the United States' mortgage files these codes are withdrawn, incomplete and bought-in loans.
-_UNDECIDED_CODES = {("action", "taken"): (4, 5, 6)}
+_UNDECIDED_CODES = {"action taken": {4, 5, 6}}
 _CODE_WORDS = frozenset(
     {"race", "racial", "ethnicity", "ethnic", "religion", "nationality", "caste", "tribe"}
     | {"origin", "country", "language", "code", "cd", "category", "group", "band"}
@@ -131,7 +131,7 @@ def undecided_values(column: Column, good: Iterable[Value]) -> tuple[Value, ...]
     """
     chosen = cells.locate(good, column.values)
     others = [x for at, x in enumerate(column.values) if at not in chosen and not means_nothing(x)]
-    codes = _UNDECIDED_CODES.get(tuple(name_words(column.name)), ())
+    codes = _UNDECIDED_CODES.get(" ".join(name_words(column.name)), set())
     found = [
         value
         for value in others

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -151,7 +152,7 @@ def _copied_rows(table: Table, protected: Sequence[str]) -> People:
         chance += mark[mixed[name]]
     fine = {name for name, codes in columns.items() if _agreement(codes) < 0.01}
 
-    groups = np.sum([marks[name][columns[name]] for name in protected], axis=0, dtype=np.uint64)
+    groups = reduce(np.add, (marks[name][columns[name]] for name in protected))
 
     def tries() -> Iterator[People | None]:
         yield _copies(keys, chance, groups, outcome, None, measured=bool(fine))

@@ -28,6 +28,10 @@ from lfitx._population.roles import read_roles, without_outcomes
 from lfitx._population.settings import Settings
 from lfitx._stats.shares import Sample
 
+_TRUE_ASSUMED = (
+    "The model's True was taken for the good outcome. If it is the bad one, as with a flag for "
+    "fraud, every finding points the wrong way. Say which it is with favorable= (--favorable)."
+)
 _FOLDS = 4
 _MOST_LEARNED_ROWS = 100_000
 
@@ -190,7 +194,8 @@ def open_population(
     if possible is None:
         check_outcomes(replace(table, features=settings.protected))
     units = table.weights.units
-    favorable = find_favorable(target, settings.favorable, units, possible or ())
+    assumed = possible is not None and settings.favorable is None and _is_true_or_false(target)
+    favorable = find_favorable(target, assumed or settings.favorable, units, possible or ())
     favored, known = favorable.read(target.series)
     if possible is None and len(np.unique(favored[known])) < 2:
         raise InputError(
@@ -215,6 +220,7 @@ def open_population(
         roles = without_outcomes(roles, settings, Target(table, favored, known))
     table = roles.table
     cautions = [
+        *[_TRUE_ASSUMED] * assumed,
         *roles.cautions(settings),
         *meanings.range_cautions(table, settings, ranges),
         *people.cautions,
@@ -237,6 +243,10 @@ def open_population(
         dates=roles.dates,
         doubted=roles.doubted,
     )
+
+
+def _is_true_or_false(column: Column) -> bool:
+    return all(isinstance(value, bool | None) for value in column.values)
 
 
 def _truth(

@@ -229,3 +229,13 @@ def test_rows_that_share_a_measurement_by_chance_are_no_copies():
     for table in (frame, frame.assign(merit=frame["merit"].round())):
         found = opened(table)
         assert (found.people, found.cautions) == (None, ())
+
+
+def test_a_models_true_is_the_good_outcome_only_under_a_caution():
+    frame = applicants().assign(hired=lambda rows: rows["hired"] == "yes")
+    settings = Settings(target="hired", protected=("sex",))
+    found = open_population(frame, settings, possible=())
+    assert found.favored.tolist() == frame["hired"].tolist()
+    assert "True was taken for the good outcome" in found.cautions[0]
+    with pytest.raises(lfitx.InputError, match="Say which outcome is the good one"):
+        open_population(frame, settings)
