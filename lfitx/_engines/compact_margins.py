@@ -60,8 +60,9 @@ class Margins:
     def line_search(self, up: int, down: int, vote: int | None) -> int:
         """Raise ``up`` and lower ``down`` by the best number of points, and give that number."""
         rising, falling = self._histogram(up), self._histogram(down)
-        rising.append((vote or 0, self.unit))
-        falling.append((-(vote or 0), self.unit))
+        prior = self.unit * (1 if vote is None else max(48 * 256 // (256 + vote * vote), 1))
+        rising.append((vote or 0, prior))
+        falling.append((-(vote or 0), prior))
         low, high = -_LONGEST_STEP if vote is None else -vote, _LONGEST_STEP
         while low < high:
             middle = max(min((low + high) >> 1, 2 * max(low, 0)), 2 * min(high, 0) - 1)

@@ -41,6 +41,7 @@ class CompactTask(NamedTuple):
 class _VotingRule:
     head: int
     body: list[int]
+    attributes: set[int]
     cover: int
     vote: int
 
@@ -134,11 +135,12 @@ class _Boosting:
 
     def __init__(self, booster: Booster, head: int, gradients: list[int], scale: float) -> None:
         self.task, self.all, self.intercept = booster.task, booster.all, booster.intercept
-        self.head, self.own, self.scale = head, self.task.classes[head], scale
+        self.head, self.own = head, self.task.classes[head]
         self.measures = [[p & side for p in gradients] for side in (self.own, self.all ^ self.own)]
         self.positive, self.negative = (total(planes, self.all) for planes in self.measures)
-        self.shift = sqrt((self.positive + 1) / (self.negative + 1)) if self.intercept else 1.0
-        self.penalty = min(max((self.positive + self.negative) * scale / 40, 0.25), 2.0)
+        shift = sqrt((self.positive + 1) / (self.negative + 1)) if self.intercept else 1.0
+        self.scales = scale / shift, scale * shift
+        self.tested = {attribute for rule in booster.rules for attribute in rule.attributes}
         self.own_weight, self.weight = (total(self.task.weights, s) for s in (self.own, self.all))
 
     def best_rule(self) -> tuple[float, _VotingRule | None]:
@@ -146,22 +148,33 @@ class _Boosting:
         start = self.score([self.positive, self.negative]) if whole else 0.0
         barred = set(task.barred[self.head] if task.barred else ())
         attributes = [each.without(barred) for each in task.attributes]
-        search = RuleSearch(attributes, self.all, self.measures, self, task.max_body, start)
-        body = search.best_body()
-        rule = _VotingRule(self.head, body.conditions, body.cover, 0)
-        return body.score, rule if body.score > 2 * self.penalty else None
+        penalties = [self._penalty(position) for position in range(len(attributes))]
+        body = RuleSearch(
+            attributes, self.all, self.measures, self, task.max_body, start, penalties
+        ).best_body()
+        rule = _VotingRule(self.head, body.conditions, body.attributes, body.cover, 0)
+        return body.score, rule if body.score > 0 else None
+
+    def _penalty(self, position: int) -> float:
+        attributes = self.task.attributes
+        choices = max(len(attributes[position].splits), 1) * (len(self.task.classes) - 1)
+        offset = -1.5
+        if position not in self.tested:
+            choices = choices * len(attributes) // (len(self.tested) + 1)
+            offset = 0.25 if self.tested else 3.0
+        return max(((max(choices, 1) ** 11).bit_length() - 1) / 16 + offset, 0.5)
 
     def score(self, sums: Sums) -> float:
-        (positive, negative), scale, shift = sums, self.scale, self.shift
-        inside = sqrt(positive * scale / shift + 0.5) - sqrt(negative * scale * shift + 0.5)
+        (positive, negative), (up, down) = sums, self.scales
+        inside = sqrt(positive * up + 3) - sqrt(negative * down + 3)
         if inside <= 0 or not self.intercept:
             return inside * inside if inside > 0 else 0.0
         positive, negative = self.positive - positive, self.negative - negative
-        outside = sqrt(positive * scale / shift + 0.5) - sqrt(negative * scale * shift + 0.5)
-        return inside * inside + outside * outside / 2
+        outside = sqrt(positive * up + 3) - sqrt(negative * down + 3)
+        return inside * inside + outside * outside * 0.9375
 
     def threshold(self, length: int, score: float) -> float:
-        return score * 1.07 + self.penalty if length else score or -1.0
+        return score + abs(score) * 0.07 + 2 if length else score or -1000.0
 
     def admits(self, cover: int) -> bool:
         right, weights = cover & self.own, self.task.weights

@@ -64,6 +64,11 @@ class ScoredBody(NamedTuple):
         """In the order in which they were added."""
         return [test.condition for test in self.tests]
 
+    @property
+    def attributes(self) -> set[int]:
+        """The positions of those that it tests."""
+        return {test.attribute for test in self.tests}
+
 
 def total(planes: Sequence[int], members: int) -> int:
     """Add up a set's values, given as planes with the highest digit first."""
@@ -82,7 +87,8 @@ class RuleSearch:
     measures: Sequence[Sequence[int]]
     objective: Objective
     max_body: int
-    start: float = 0.0
+    start: float
+    penalties: Sequence[float]
 
     def best_body(self) -> ScoredBody:
         """Grow a body from each of two first attributes, prune both and give the better."""
@@ -103,23 +109,24 @@ class RuleSearch:
     def _grow(self, body: ScoredBody, skipped: int | None) -> ScoredBody:
         objective, (measures, sums), best = self.objective, self._narrowed(body.cover), body
         threshold = objective.threshold(len(body.tests), body.score)
-        if threshold is None or not objective.may_exceed(sums, sums, sums, threshold):
+        incurred = self._penalty(body.tests)
+        if threshold is None or not objective.may_exceed(sums, sums, sums, threshold + incurred):
             return body
-        used = {test.attribute for test in body.tests}
+        used = body.attributes
         cache = [list(measurements) for measurements in body.cache]
         for index, (ordered, splits) in enumerate(self.attributes):
             if index == skipped or not (ordered if index in used else len(used) < self.max_body):
                 continue
-            measurements = cache[index]
+            measurements, penalty = cache[index], incurred + self.penalties[index]
             for place, (yes, no, rows) in enumerate(splits):
                 inside, outside = measurements[place]
-                if not objective.may_exceed(inside, outside, sums, threshold):
+                if not objective.may_exceed(inside, outside, sums, threshold + penalty):
                     continue
                 inside, outside = measurements[place] = _parted(measures, sums, rows)
                 if sums in (inside, outside):
                     continue
                 for condition, part in (yes, inside), (no, outside):
-                    if condition is None or (score := objective.score(part)) <= threshold:
+                    if condition is None or (score := objective.score(part) - penalty) <= threshold:
                         continue
                     test = _Test(index, condition, self.rows & (rows if part is inside else ~rows))
                     if objective.admits(cover := body.cover & test.rows):
@@ -129,11 +136,15 @@ class RuleSearch:
                         )
         return body if best is body else self._grow(best, None)
 
+    def _penalty(self, tests: list[_Test]) -> float:
+        return sum(self.penalties[test.attribute] for test in tests)
+
     def _prune(self, body: ScoredBody) -> ScoredBody:
         for test in body.tests[:-1]:
             tests = [other for other in body.tests if other is not test]
             cover = intersection((other.rows for other in tests), self.rows)
             score = self.objective.score([total(planes, cover) for planes in self.measures])
+            score -= self._penalty(tests)
             threshold = self.objective.threshold(len(tests), score)
             if threshold is not None and threshold >= body.score and self.objective.admits(cover):
                 body = ScoredBody(score, tests, cover, body.cache)

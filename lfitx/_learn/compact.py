@@ -16,6 +16,7 @@ from lfitx._core.origin import Fidelity, Origin
 from lfitx._core.outcomes import wanted_codes
 from lfitx._core.schema import Schema
 from lfitx._core.table import Table
+from lfitx._core.vote import ODDS_PER_VOTE
 from lfitx._core.weights import share
 from lfitx._discretize import fit_schema
 from lfitx._engines.choice import choose_engine
@@ -25,12 +26,17 @@ from lfitx._learn.compact_task import Encoded, encode_task
 from lfitx._learn.fine_cuts import fine_bins
 from lfitx._learn.learner import Learner
 from lfitx._learn.monotone import barred_conditions, check_monotone, directions
-from lfitx._learn.odds import odds_per_vote
 from lfitx._learn.weighing import Learned, build_program
 from lfitx._program import Program
 
 DEFAULT_RULES = 20
 DEFAULT_BODY = 4
+
+_OUTVOTED = "Its probabilities still rank the rows, and with_cutoff can act on a lower one."
+_ONLY_NOISE = (
+    "No rule stands out from the noise. If the table is small and has no noise, use an exact "
+    "algorithm."
+)
 
 
 class Boosted(NamedTuple):
@@ -125,9 +131,8 @@ class Compact(Learner):
         self, table: Table, matcher: Matcher, problem: Problem, classes: Codes, room: int
     ) -> Encoded:
         """Give the task of telling each row's class with at most ``room`` rules."""
-        features, units = matcher.schema.features, table.weights.units
         limits = (room, self.max_body or DEFAULT_BODY, self.min_support)
-        return encode_task(features, problem, matcher.states, classes, units, limits)
+        return encode_task(matcher.schema.features, problem, matcher.states, classes, table, limits)
 
     def barred(self, schema: Schema, encoded: Encoded, favorable: bool) -> list[int]:
         """List the conditions that ``monotone`` denies to the rules of an outcome."""
@@ -174,16 +179,16 @@ class Compact(Learner):
 def _measured(
     program: Program, table: Table, matcher: Matcher, parts: Sequence[Boosted]
 ) -> Program:
-    fidelity, odds = {}, {}
+    fidelity, odds = {}, dict.fromkeys(program.targets, ODDS_PER_VOTE)
     for name, part in zip(program.targets, parts, strict=True):
         vote = ballot(program, name)
-        odds[name] = odds_per_vote(vote, matcher, part.outcomes, table.weights.units)
         predicted = vote.elect(matcher)
         fidelity[name] = Fidelity(share(predicted == part.outcomes, table.weights.units))
         if np.ptp(part.outcomes) and not np.ptp(predicted):
             label = program.schema.target(name).labels[predicted[0]]
+            cause = _OUTVOTED if any(rule.body for rule, _ in vote.rules) else _ONLY_NOISE
             warn(
                 f"The compact program predicts {name} = {label!r} for every training row, so its "
-                "fidelity is only that outcome's share. No rule was strong enough to outvote it."
+                f"fidelity is only that outcome's share. {cause}"
             )
     return replace(program, origin=replace(program.origin, fidelity=fidelity, odds_per_vote=odds))

@@ -12,14 +12,12 @@ from lfitx._core.cells import Codes
 from lfitx._core.condition import Condition
 from lfitx._core.errors import LimitError
 from lfitx._core.states import States
-from lfitx._discretize.tally import lowest_terms
+from lfitx._core.table import Table
 from lfitx._engines.compact_mirror import CompactTask
 from lfitx._engines.problem import MOST_BITS, Problem
 from lfitx._engines.rule_search import Splits
+from lfitx._learn.sample_size import sample_size, whole_weights
 
-_FEWEST_ROWS = 100
-_MOST_ROWS = 2**16
-_MOST_ROWS_EACH = 16
 _MOST_MARGINS = 256
 
 Test = tuple[int, Condition]
@@ -55,7 +53,7 @@ def encode_task(
     problem: Problem,
     states: States,
     outcomes: Codes,
-    units: NDArray[np.int64],
+    table: Table,
     limits: tuple[int, int, int],
 ) -> Encoded:
     """Merge the rows that share a state and an outcome, and list every split of them.
@@ -67,8 +65,8 @@ def encode_task(
         states.of_row * size + outcomes, return_inverse=True, return_counts=True
     )
     weights = np.zeros(len(keys), dtype=np.int64)
-    np.add.at(weights, of_row, units)
-    weights = as_row_counts(weights)
+    np.add.at(weights, of_row, table.weights.units)
+    weights, unit = whole_weights(weights, sample_size(table, states))
     classes = keys % size
     totals = np.bincount(classes, weights)
     # Heavy rows and rare classes take the low bits, so that their bitsets are short.
@@ -82,7 +80,8 @@ def encode_task(
     attributes, tests = encode_splits(features, states.codes[lines], ranked)
     sets = [bitset(classes == code) for code in codes]
     numbers = [planes(each[order])[::-1] for each in (weights, counts * bool(limits[2]))]
-    return Encoded(CompactTask(attributes, sets, numbers[0], numbers[1], *limits), codes, tests)
+    task = CompactTask(attributes, sets, numbers[0], numbers[1], *limits, unit=unit)
+    return Encoded(task, codes, tests)
 
 
 def encode_splits(
@@ -115,19 +114,6 @@ def merged(features: Sequence[Attribute], tests: Sequence[Test]) -> list[Test]:
             condition = Condition(first.attribute, first.op, first.value, first.low, last.high)
         joined[index] = condition
     return list(joined.items())
-
-
-def as_row_counts(weights: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Turn weights into counts of rows, which is how the learner tells a pattern from noise.
-
-    Their scale leaves no trace. A tiny table is magnified, or no rule would look significant.
-    Survey weights and fractions are coarsened, since every binary digit costs time.
-    """
-    weights = lowest_terms(weights)
-    total, most = int(weights.sum()), max(_MOST_ROWS, _MOST_ROWS_EACH * len(weights))
-    if total > most:
-        return np.maximum(np.rint(weights / total * most), 1).astype(np.int64)
-    return weights * -(-_FEWEST_ROWS // total)
 
 
 def _splits(

@@ -19,6 +19,7 @@ from lfitx._core.origin import Fidelity, GroupFidelity, ModelInput
 from lfitx._core.table import FEW_NUMBERS, Column
 from lfitx._core.weights import aligned, read_weights, share
 from lfitx._learn.learn import learn
+from lfitx._learn.shortening import shortened
 from lfitx._program import Program
 
 
@@ -53,7 +54,8 @@ def twin(
     holdout : float from 0 to under 1
         The share of the rows that is kept out of the bins and the rules, to measure on.
     algorithm, weight, random_state, **options
-        As in :func:`lfitx.learn`. ``random_state`` also picks the held-out rows.
+        As in :func:`lfitx.learn`. ``random_state`` also picks the held-out rows. Unless you give
+        ``max_rules``, a compact twin has fewer than 20 rules if those mimic nearly as well.
 
     Examples
     --------
@@ -88,6 +90,8 @@ def twin(
     program = learn(
         frame[~held], name, algorithm=algorithm, weight=weight, random_state=random_state, **options
     )
+    if algorithm == "compact" and options.get("max_rules") is None:
+        program = shortened(program, frame[~held], weight, options)
 
     attribute = program.schema.target()
     codes = attribute.encode(frame)
@@ -135,7 +139,7 @@ def held_out(
     order = np.random.default_rng(seed).permutation(order[units[order] > 0])
     outcome = Column.of(decided)
     strata = np.zeros(len(order), dtype=np.int32) if outcome.is_score else outcome.codes[order]
-    # scikit-learn's splits refuse a class of one row, and would change the released twins.
+    # scikit-learn's splits refuse a class of one row.
     by_stratum = pd.Series(strata).groupby(strata)
     sizes = by_stratum.transform("size").to_numpy()
     quotas = np.minimum(np.rint(sizes * holdout), sizes - 1)

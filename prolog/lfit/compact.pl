@@ -7,9 +7,11 @@
 :- use_module(library(error), [domain_error/2, must_be/2]).
 :- use_module(library(lists),
               [append/3, member/2, min_list/2, nth0/3, nth0/4, reverse/2, sum_list/2]).
+:- use_module(library(ordsets), [ord_union/2]).
 :- use_module(compact_margins, [by_row/4, line_search/6, weighted_gradients/3, zero_margins/4]).
-:- use_module(compact_objective, [best_rule/6]).
+:- use_module(compact_objective, [best_rule/5]).
 :- use_module(planes, [total/3]).
+:- use_module(rule_search, [body_attributes/2, body_conditions/2]).
 :- set_prolog_flag(optimise, true).
 
 :- meta_predicate
@@ -124,7 +126,9 @@ rounds(Left, Task, Report, Cache0, Fit0, Fit) :-
         length(Fit0.rules, Count0),
         Count0 < Task.room
     ->  weighted_gradients(Fit0.margins, Planes, Scale),
-        add_rule(Cache0, Task, Planes-Scale, [], Cache, Fit0, Fit1),
+        maplist(get_dict(attributes), Fit0.rules, Sets),
+        ord_union(Sets, Tested),
+        add_rule(Cache0, Task.put(tested, Tested), Planes-Scale, [], Cache, Fit0, Fit1),
         (   Cache == []
         ->  Fit = Fit1
         ;   length(Fit1.rules, Count),
@@ -165,8 +169,12 @@ searched(Entry0, Task, Planes-Scale, Entry) :-
         Pairs is Side.up \/ Side.down,
         by_row(Planes, Pairs, Task.size, RowGradients),
         allowed(Task, Side.head, Attributes),
-        best_rule(Task.put(attributes, Attributes), Side.rows, RowGradients, Scale, Gain, Found),
-        Entry = Entry0.put(_{gain:Gain, found:Found})
+        best_rule(Task.put(attributes, Attributes), Side.rows, RowGradients, Scale, Body),
+        (   Body.score > 0
+        ->  Found = body(Body)
+        ;   Found = none
+        ),
+        Entry = Entry0.put(_{gain:Body.score, found:Found})
     ;   Entry = Entry0
     ).
 
@@ -192,12 +200,14 @@ condition_without(Barred, Condition0, Condition) :-
 
 %   A rule that is in the program already has its vote corrected.
 adopt(none, _, _, Fit, Fit, 0).
-adopt(body(Body, Rows), Head, Task, Fit0, Fit, Change) :-
-    copied(Task.copies, Rows, Cover),
-    (   Old = rule{head:Head, body:_, cover:Cover, vote:_},
+adopt(body(Body), Head, Task, Fit0, Fit, Change) :-
+    copied(Task.copies, Body.cover, Cover),
+    (   Old = rule{head:Head, body:_, attributes:_, cover:Cover, vote:_},
         append(Before, [Old|After], Fit0.rules)
     ->  true
-    ;   Old = rule{head:Head, body:Body, cover:Cover, vote:0},
+    ;   body_conditions(Body, Conditions),
+        body_attributes(Body, Attributes),
+        Old = rule{head:Head, body:Conditions, attributes:Attributes, cover:Cover, vote:0},
         Before-After = Fit0.rules-[]
     ),
     fit_vote(Task, Old, New, Fit0, Fit1),

@@ -87,19 +87,26 @@ shifted(Width, Set0, Set) :-
 %
 %   Raise the pairs Up and lower the pairs Down by the Step that leaves the
 %   least loss. Vote is the vote that this changes, which must not fall below
-%   zero, or `free`. A quarter of an imagined row on each side keeps it finite.
+%   zero, or `free` for an intercept.
+%
+%   The loss includes a prior, as imagined rows on each side that meet only this
+%   rule. Twelve of them shrink a vote as a ridge penalty does, the more the fewer
+%   rows are behind it. They fade as the vote grows, so that a rule without
+%   exceptions can still become certain. An intercept has a quarter of a row.
 line_search(Up, Down, Vote, Step, Margins, Margins.put(levels, Levels)) :-
     _{pairs:Pairs, weights:Weights, unit:Unit, levels:Levels0} :< Margins,
     (   Vote == free
     ->  Start = 0,
-        Low = -64
+        Low = -64,
+        Prior = Unit
     ;   Start = Vote,
-        Low is -Vote
+        Low is -Vote,
+        Prior is Unit * max(48 * 256 // (256 + Vote * Vote), 1)
     ),
     Opposite is -Start,
     histogram(Levels0, Weights, Up, Rising),
     histogram(Levels0, Weights, Down, Falling),
-    bisect(Low, 64, [Start-Unit|Rising], [Opposite-Unit|Falling], Step),
+    bisect(Low, 64, [Start-Prior|Rising], [Opposite-Prior|Falling], Step),
     (   Step =:= 0
     ->  Levels = Levels0
     ;   Still is Pairs xor Up xor Down,

@@ -1,25 +1,31 @@
 :- module(lfit_compact_objective,
-          [ best_rule/6                 % +Task, +Own, +Gradients, +Scale, -Gain, -Found
+          [ best_rule/5                 % +Task, +Own, +Gradients, +Scale, -Body
           ]).
-:- use_module(library(apply), [maplist/3]).
+:- use_module(library(apply), [foldl/5, maplist/3]).
+:- use_module(library(ordsets), [ord_memberchk/2]).
 :- use_module(planes, [total/3, within/3]).
-:- use_module(rule_search, [best_body/2, body_conditions/2]).
+:- use_module(rule_search, [best_body/2]).
 :- set_prolog_flag(optimise, true).
 
 /** <module> The objective of a compact program: lower the logistic loss
 
 The rows that have the outcome are _positive_, and the others _negative_. A body
-gains by the gap between the square roots of their summed gradients, among the
-rows that it matches, as in confidence-rated boosting. The floats come from
-sums, products, quotients and square roots alone, which every IEEE machine
-rounds alike.
+gains by the gap between the square roots of their summed gradients, as in
+confidence-rated boosting. That gain is about the log-likelihood that the rule
+would add, so each condition is penalized by what chance gives the best of its
+rivals. A rule is kept only if some gain is left.
+
+The floats come from sums, products, quotients and square roots alone, which
+every IEEE machine rounds alike. The constants were set on synthetic tables and by
+cross-validation on public ones, and benchmarks/deciding.py measures their effect.
 */
 
-%!  best_rule(+Task:dict, +Own:nonneg, +Gradients:list, +Scale:float, -Gain:float, -Found) is det.
+%!  best_rule(+Task:dict, +Own:nonneg, +Gradients:list, +Scale:float, -Body:dict) is det.
 %
-%   Found is `body(Conditions, Cover)`, or `none` if no body is worth a rule. Own
-%   is the rows that have the outcome, and Gradients times Scale is each row's gradient.
-best_rule(Task, Own, Gradients, Scale, Gain, Found) :-
+%   Body is the best for an outcome, and is worth a rule if its `score` is above
+%   zero. Own is the rows that have the outcome, and Gradients times Scale is each
+%   row's gradient. `Task.tested` has the attributes that the program reads so far.
+best_rule(Task, Own, Gradients, Scale, Body) :-
     _{rows:Rows, weights:Weights, intercept:Intercept} :< Task,
     Rival is Rows xor Own,
     within(Own, Gradients, Positives),
@@ -30,35 +36,53 @@ best_rule(Task, Own, Gradients, Scale, Gain, Found) :-
     ->  Shift is sqrt(float(Pos + 1) / (Neg + 1))
     ;   Shift = 1.0
     ),
-    % A fixed penalty keeps noise out. It falls when little is left to explain,
-    % since a table that is nearly explained has little noise.
-    Penalty is min(max((Pos + Neg) * Scale / 40, 0.25), 2.0),
-    Totals = totals(Pos, Neg, Scale, Shift, Intercept),
-    Objective = boosting(Totals, Task.put(_{own:Own, share:OwnWeight/Weight, penalty:Penalty})),
+    PosScale is Scale / Shift,
+    NegScale is Scale * Shift,
+    Totals = totals{scales:PosScale-NegScale, sums:Pos-Neg, intercept:Intercept},
+    Objective = boosting(Totals, Task.put(_{own:Own, share:OwnWeight/Weight})),
     (   Intercept == false,
         lfit_rule_search:admits(Objective, Rows)
     ->  gain(Totals, Pos, Neg, Start)
     ;   Start = 0.0
     ),
-    best_body(Task.put(_{objective:Objective, measures:[Positives, Negatives], start:Start, width:1}), Body),
-    Gain = Body.score,
-    (   Gain > 2 * Penalty
-    ->  body_conditions(Body, Conditions),
-        Found = body(Conditions, Body.cover)
-    ;   Found = none
-    ).
+    foldl(penalty(Task), Task.attributes, Penalties, 0, _),
+    best_body(Task.put(_{objective:Objective, measures:[Positives, Negatives], start:Start,
+                         penalties:Penalties, width:1}),
+              Body).
 
-%   With a default rule to adjust, the rows that a body leaves out gain too.
-%   They count half, which favours the rule that names a telling few over the
-%   one that names all the rest. This runs for every split, so it reads no dict.
-gain(totals(AllPos, AllNeg, Scale, Shift, Intercept), Pos, Neg, Gain) :-
-    Inside is sqrt(Pos * Scale / Shift + 0.5) - sqrt(Neg * Scale * Shift + 0.5),
+%   The best of N useless splits gains about ln N. A new attribute was also the best
+%   of all the attributes, but the more of them have proved useful, the likelier
+%   the next is: this is forward selection at a false discovery rate. The first rule
+%   must show that the table holds any pattern at all, so it pays the most.
+penalty(Task, Attribute, Penalty, Position, Next) :-
+    Next is Position + 1,
+    arg(1, Attribute, Splits),
+    maplist(length, [Splits, Task.attributes, Task.tested, Task.sides], [N, All, Tested, Heads]),
+    Candidates is max(N, 1) * (Heads - 1),
+    (   ord_memberchk(Position, Task.tested)
+    ->  Choices = Candidates,
+        Offset = -1.5
+    ;   Choices is Candidates * All // (Tested + 1),
+        (   Tested =:= 0
+        ->  Offset = 3.0
+        ;   Offset = 0.25
+        )
+    ),
+    Logarithm is msb(max(Choices, 1) ^ 11) / 16.0,      % 11/16 is nearly ln 2.
+    Penalty is max(Logarithm + Offset, 0.5).
+
+%   With an intercept to adjust, the rows that a body leaves out gain too. They
+%   count a little less, which favours the rule that names a telling few over the
+%   one that names all the rest. Three imagined rows on each side keep a handful
+%   of rows from gaining much.
+gain(totals{scales:Scales, sums:AllPos-AllNeg, intercept:Intercept}, Pos, Neg, Gain) :-
+    Scales = PosScale-NegScale,
+    Inside is sqrt(Pos * PosScale + 3) - sqrt(Neg * NegScale + 3),
     (   Inside =< 0
     ->  Gain = 0.0
     ;   Intercept == true
-    ->  Outside is sqrt((AllPos - Pos) * Scale / Shift + 0.5)
-                 - sqrt((AllNeg - Neg) * Scale * Shift + 0.5),
-        Gain is Inside * Inside + Outside * Outside / 2
+    ->  Outside is sqrt((AllPos - Pos) * PosScale + 3) - sqrt((AllNeg - Neg) * NegScale + 3),
+        Gain is Inside * Inside + Outside * Outside * 0.9375
     ;   Gain is Inside * Inside
     ).
 
@@ -67,16 +91,16 @@ lfit_rule_search:score(boosting(Totals, _), [Pos, Neg], Gain) :-
 
 %   One more condition must earn the reader's trouble. But any first one will do,
 %   since in XOR none gains.
-lfit_rule_search:threshold(boosting(_, Head), Length, Gain, Threshold) :-
+lfit_rule_search:threshold(boosting(_, _), Length, Score, Threshold) :-
     (   Length > 0
-    ->  Threshold is Gain * 1.07 + Head.penalty
-    ;   Gain > 0
-    ->  Threshold = Gain
-    ;   Threshold = -1.0
+    ->  Threshold is Score + abs(Score) * 0.07 + 2
+    ;   Score > 0
+    ->  Threshold = Score
+    ;   Threshold = -1000.0
     ).
 
-%   A rule's lift must be at least 1: its outcome is at least as common
-%   among the rows that it matches as in the table.
+%   A rule's lift must be at least 1: its outcome is at least as common among the
+%   rows that it matches as in the table.
 lfit_rule_search:admits(boosting(_, Head), Cover) :-
     _{own:Own, share:OwnWeight/Weight, weights:Weights, counts:Counts} :< Head,
     Right is Cover /\ Own,
@@ -86,9 +110,10 @@ lfit_rule_search:admits(boosting(_, Head), Cover) :-
     total(Right, Counts, Support),
     Support >= Head.min_support.
 
-%   Gradients only shrink as a body grows. So at best a condition keeps as much
-%   positive, and sheds as much negative, as when it was last measured. Most fall short even then.
-lfit_rule_search:may_exceed(boosting(Totals, _), [Pos, Neg], [OtherPos, OtherNeg], [AllPos, AllNeg], Threshold) :-
+%   Sums only shrink as a body grows. So at best a condition keeps as much that is
+%   positive, and sheds as much that is negative, as when it was last measured.
+lfit_rule_search:may_exceed(boosting(Totals, _), [Pos, Neg], [OtherPos, OtherNeg], [AllPos, AllNeg],
+                            Threshold) :-
     (   Kept is min(Pos, AllPos),
         Left is max(AllNeg - OtherNeg, 0)
     ;   Kept is min(OtherPos, AllPos),

@@ -1,10 +1,12 @@
 :- module(lfit_rule_search,
           [ beam/3,                     % +Search, +Seeds, -Bodies
             best_body/2,                % +Search, -Body
-            body_conditions/2           % +Body, -Conditions
+            body_conditions/2,          % +Body, -Conditions
+            body_attributes/2           % +Body, -Positions
           ]).
-:- use_module(library(apply), [foldl/4, foldl/5, maplist/3]).
-:- use_module(library(lists), [append/2, append/3, last/2, member/2, nth1/3, reverse/2, selectchk/3]).
+:- use_module(library(apply), [foldl/4, foldl/5, foldl/6, maplist/3]).
+:- use_module(library(lists),
+              [append/2, append/3, last/2, member/2, nth1/3, reverse/2, selectchk/3, sum_list/2]).
 :- use_module(library(record), [(record)/1, op(_, _, record)]).
 :- use_module(bitset, [bitset_intersection/3]).
 :- use_module(planes, [total/3, within/3]).
@@ -25,6 +27,8 @@ A search is a dict with these keys. Sets of rows are bitsets.
   - `max_body` is the most attributes in a body, and `width` that of the beam.
   - `measures` lists numbers of zero or more for each row, as in planes.pl. The
     _sums_ of a set of rows are a list of its totals, one for each measure.
+  - `penalties` may list, for each attribute, what a condition on it takes off
+    a body's score.
   - `objective` is a term for which a module has added clauses to four hooks.
 
 The hooks take that term first. score/3 gives the score of a body from its sums.
@@ -59,14 +63,15 @@ best_seeds(Search, Empty, Attribute, Bodies) :-
 
 %!  best_body(+Search:dict, -Body:dict) is det.
 %
-%   Body is grown as far as it will go, and pruned. The best first
-%   condition may be shared by several true rules and belong to none, so another
-%   attribute gets a try too.
+%   Body is grown as far as it will go, and pruned. The best first condition may
+%   be shared by several true rules and belong to none, so another attribute gets
+%   a try too.
 best_body(Search, Body) :-
     empty_body(Search, Empty),
     grow(Search, none, [Empty], [Grown|_]),
     prune(Search, Grown, First),
-    (   last(Grown.tests, test(Seed, _, _)),
+    (   last(Grown.tests, Test),
+        test_attribute(Test, Seed),
         grow(Search, Seed, [Empty], [Regrown|_]),
         prune(Search, Regrown, Second),
         Second.score > First.score
@@ -79,7 +84,14 @@ best_body(Search, Body) :-
 %   Conditions are those of Body, in the order in which they were added.
 body_conditions(Body, Conditions) :-
     reverse(Body.tests, Tests),
-    findall(Condition, member(test(_, Condition, _), Tests), Conditions).
+    maplist(test_condition, Tests, Conditions).
+
+%!  body_attributes(+Body:dict, -Positions:list(nonneg)) is det.
+%
+%   Positions is the ordered set of the attributes that Body tests, from 0.
+body_attributes(Body, Positions) :-
+    maplist(test_attribute, Body.tests, Tested),
+    sort(Tested, Positions).
 
 %   A body keeps its tests, the newest first, and a cache that has an attribute
 %   for each of the search's. An attribute has the last measurement of each of its
@@ -87,17 +99,21 @@ body_conditions(Body, Conditions) :-
 %   A scan is what it takes to measure a split among one body's rows. These terms
 %   are read for every split, so they are matched whole, which is quickest.
 :- record
-    test(attribute, condition, rows),
-    attribute(index, kind, measurements),
+    test(attribute, condition, rows, penalty),
+    attribute(index, kind, penalty, measurements),
     measurement(split, inside, outside, scores),
     scan(objective, measures, sums).
 
 empty_body(Search, body{score:Start, tests:[], cover:Rows, cache:Cache}) :-
     _{start:Start, rows:Rows, attributes:Attributes} :< Search,
     narrowed(Search, Rows, Measures, Sums),
-    foldl(cached(scan(Search.objective, Measures, Sums)), Attributes, Cache, 0, _).
+    (   get_dict(penalties, Search, Penalties)
+    ->  true
+    ;   findall(0, member(_, Attributes), Penalties)
+    ),
+    foldl(cached(scan(Search.objective, Measures, Sums)), Attributes, Penalties, Cache, 0, _).
 
-cached(Scan, Attribute, attribute(Index, Kind, Measurements), Index, Next) :-
+cached(Scan, Attribute, Penalty, attribute(Index, Kind, Penalty, Measurements), Index, Next) :-
     Attribute =.. [Kind, Splits],
     maplist(measured(Scan), Splits, Measurements),
     Next is Index + 1.
@@ -138,14 +154,19 @@ extend(Search, Skipped, Body, Beam0, Beam) :-
     length(Body.tests, Length),
     (   threshold(Search.objective, Length, Body.score, Own),
         raised(Search, Beam0, Own, Threshold),
-        may_exceed(Search.objective, Sums, Sums, Sums, Threshold)
-    ->  maplist(test_attribute, Body.tests, Tested),
-        sort(Tested, Used),
-        Step = Search.put(_{body:Body, cache:Cache, used:Used, skipped:Skipped,
+        penalty(Body.tests, Incurred),
+        Unpenalized is Threshold + Incurred,
+        may_exceed(Search.objective, Sums, Sums, Sums, Unpenalized)
+    ->  body_attributes(Body, Used),
+        Step = Search.put(_{body:Body, cache:Cache, used:Used, skipped:Skipped, incurred:Incurred,
                             scan:scan(Search.objective, Measures, Sums)}),
         foldl(try_attribute(Step), Body.cache, Cache, Threshold-Beam0, _-Beam)
     ;   Beam = Beam0
     ).
+
+penalty(Tests, Penalty) :-
+    maplist(test_penalty, Tests, Penalties),
+    sum_list(Penalties, Penalty).
 
 %   To enter a full beam, a body must also beat its last member.
 raised(Search, Beam, Threshold0, Threshold) :-
@@ -155,14 +176,16 @@ raised(Search, Beam, Threshold0, Threshold) :-
     ).
 
 %   The empty body's cache is up to date.
-try_attribute(Step, attribute(Index, Kind, Old), attribute(Index, Kind, New), Best0, Best) :-
+try_attribute(Step, Attribute, attribute(Index, Kind, Own, New), Best0, Best) :-
+    Attribute = attribute(Index, Kind, Own, Old),
+    Penalty is Step.incurred + Own,
     (   \+ may_test(Step, Index, Kind)
     ->  New = Old,
         Best = Best0
     ;   Step.used == []
     ->  New = Old,
-        foldl(try_split(Step-Index), Old, Best0, Best)
-    ;   try_splits(Old, New, Step.scan, Step-Index, Best0, Best)
+        foldl(try_split(Step-Attribute, Penalty), Old, Best0, Best)
+    ;   foldl(retry_split(Step.scan, Step-Attribute, Penalty), Old, New, Best0, Best)
     ).
 
 %   Cuts of one attribute join into a range, so they count once.
@@ -175,30 +198,32 @@ may_test(Step, Index, Kind) :-
         Count < MaxBody
     ).
 
-try_splits([], [], _, _, Best, Best).
-try_splits([Old|Olds], [New|News], Scan, Place, Best0, Best) :-
+retry_split(Scan, Place, Penalty, Old, New, Best0, Best) :-
     Old = measurement(Split, Inside, Outside, _),
     Scan = scan(Objective, _, Sums),
     Best0 = Threshold-_,
-    (   may_exceed(Objective, Inside, Outside, Sums, Threshold)
+    Unpenalized is Threshold + Penalty,
+    (   may_exceed(Objective, Inside, Outside, Sums, Unpenalized)
     ->  measured(Scan, Split, New),
-        try_split(Place, New, Best0, Best1)
+        try_split(Place, Penalty, New, Best0, Best)
     ;   New = Old,
-        Best1 = Best0
-    ),
-    try_splits(Olds, News, Scan, Place, Best1, Best).
+        Best = Best0
+    ).
 
-try_split(Place, measurement(split(Yes, No, Rows), _, _, Scores), Best0, Best) :-
+try_split(Place, Penalty, measurement(split(Yes, No, Rows), _, _, Scores), Best0, Best) :-
     Best0 = Threshold-_,
     (   Scores = In-Out,
-        max(In, Out) > Threshold
-    ->  offer(In, Place, Yes, Rows, Best0, Best1),
-        offer(Out, Place, No, \Rows, Best1, Best)
+        max(In, Out) - Penalty > Threshold
+    ->  YesScore is In - Penalty,
+        NoScore is Out - Penalty,
+        offer(YesScore, Place, Yes, Rows, Best0, Best1),
+        offer(NoScore, Place, No, \Rows, Best1, Best)
     ;   Best = Best0
     ).
 
-%   Of two bodies that match the same rows, the beam keeps the first.
-offer(Score, Step-Index, Condition, Side, Best0, Best) :-
+%   Of two bodies that match the same rows, the beam keeps the first, unless the
+%   second is penalized less.
+offer(Score, Step-Attribute, Condition, Side, Best0, Best) :-
     Best0 = Threshold0-Beam0,
     (   Score > Threshold0,
         Condition \== none,
@@ -206,8 +231,9 @@ offer(Score, Step-Index, Condition, Side, Best0, Best) :-
         Rows is All /\ Side,
         Cover is Parent.cover /\ Rows,
         admits(Objective, Cover),
-        \+ ( member(Other, Beam0), get_dict(cover, Other, Cover) )
-    ->  Tests = [test(Index, Condition, Rows)|Parent.tests],
+        \+ ( member(Other, Beam0), _{cover:Cover, score:Kept} :< Other, Kept >= Score )
+    ->  Attribute = attribute(Index, _, Penalty, _),
+        Tests = [test(Index, Condition, Rows, Penalty)|Parent.tests],
         append(Beam0, [body{score:Score, tests:Tests, cover:Cover, cache:Cache}], Entered),
         sort(score, @>=, Entered, Ranked),
         (   length(Beam0, Width)
@@ -232,7 +258,9 @@ drop_if_redundant(Search, Test, Body0, Body) :-
     maplist(test_rows, Tests, Sets),
     bitset_intersection(Sets, Search.rows, Cover),
     maplist(total(Cover), Search.measures, Sums),
-    score(Search.objective, Sums, Score),
+    score(Search.objective, Sums, Unpenalized),
+    penalty(Tests, Penalty),
+    Score is Unpenalized - Penalty,
     length(Tests, Length),
     (   threshold(Search.objective, Length, Score, Threshold),
         Threshold >= Body0.score,

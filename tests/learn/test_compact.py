@@ -160,7 +160,7 @@ def test_the_users_bins_are_kept():
 
 
 def test_first_credit_changes_supports_and_not_votes():
-    frame = random_table(3, numeric=True)
+    frame = planted()[0]
     each, first = compact(frame), compact(frame, credit="first")
     assert [rule.vote for rule in first.rules] == [rule.vote for rule in each.rules]
     assert sum(r.support for r in first.rules) < sum(r.support for r in each.rules)

@@ -43,10 +43,11 @@ def test_a_function_is_recovered(X):
 @pytest.mark.parametrize("algorithm", ["compact", "pride"])
 def test_held_out_rows_shape_nothing_and_give_the_figures(X, algorithm):
     weight = np.arange(len(X)) % 4
-    program = lfitx.twin(erratic, X, weight=weight, algorithm=algorithm, protected="gender")
+    options = {"algorithm": algorithm, "max_rules": 20 if algorithm == "compact" else None}
+    program = lfitx.twin(erratic, X, weight=weight, protected="gender", **options)
     table = X.assign(decision=erratic(X), w=weight)
     held = held_out(X, table["decision"], weight, 0.2, 0)
-    alone = lfitx.learn(table[~held], "decision", weight="w", algorithm=algorithm)
+    alone = lfitx.learn(table[~held], "decision", weight="w", **options)
     for part in ("rules", "features"):
         assert program.to_dict()[part] == alone.to_dict()[part]
 

@@ -49,10 +49,15 @@ test(one_class_is_refused, error(domain_error(two_or_more_classes, _))) :-
 test(planes_add_up_highest_digit_first, Total == 22) :-
     total(0b11, [0b01, 0b00, 0b10, 0b00, 0b11], Total).
 
-%   Odds of 96 to 32 are 1.21 to the power of 5.8.
-test(a_vote_is_the_logarithm_of_the_odds, Step == 6) :-
-    zero_margins(0b11, [0b01,0b11,0,0,0,0,0], 1, Margins),
-    line_search(0b01, 0b10, 0, Step, Margins, _).
+%   Odds of 3 to 1 are 1.21 to the power of 5.8. Twelve imagined rows on each side
+%   make 96 to 32 into 108 to 44, which is the power 4.7, and 6 to 2 into 18 to 14.
+test(a_vote_is_the_logarithm_of_the_odds_shrunk_by_its_evidence, Steps == [6,5,1]) :-
+    findall(Step,
+            ( member(Zeros, [[0,0,0,0,0,0,0,0,0,0], [0,0,0,0,0], [0]]),
+              zero_margins(0b11, [0b01,0b11|Zeros], 1, Margins),
+              line_search(0b01, 0b10, 0, Step, Margins, _)
+            ),
+            Steps).
 
 test(a_vote_never_falls_below_zero, Step == -2) :-
     zero_margins(0b11, [0b01,0b11,0,0,0,0,0], 1, Margins),

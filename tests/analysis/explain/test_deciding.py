@@ -68,22 +68,21 @@ def test_probabilities_are_close_to_the_true_ones_on_new_rows(lender):
     assert log_loss(rows["loan"], found) < 1.02 * log_loss(rows["loan"], chance)
 
 
-def test_votes_fitted_to_noise_are_discounted_and_the_discount_is_stored(tmp_path):
+def test_probabilities_from_a_small_table_with_idle_columns_hold_on_new_rows():
     def noisy(seed, size):
-        frame, rng = loans(seed, size)[0], np.random.default_rng(seed)
-        return frame.assign(**{f"noise{n}": rng.normal(size=size) for n in range(12)})
+        (frame, chance), rng = loans(seed, size), np.random.default_rng(seed + 9)
+        return frame.assign(**{f"noise{n}": rng.normal(size=size) for n in range(12)}), chance
 
-    lfitx.learn(noisy(0, 300), "loan", algorithm="compact").save(tmp_path / "model.json")
-    model, rows = lfitx.load(tmp_path), noisy(1, 3000)
-    raw = replace(model, origin=Origin("compact"))
-    odds = model.details["odds_per_vote"]["loan"]
-    assert f"the odds of yes by {odds}." in str(model)
-    assert model.predict(rows).equals(raw.predict(rows))
-    losses = [log_loss(rows["loan"], each.predict_proba(rows)) for each in (model, raw)]
-    assert losses[0] < 0.95 * losses[1]
+    model, (rows, chance) = (
+        lfitx.learn(noisy(0, 300)[0], "loan", algorithm="compact"),
+        noisy(1, 3000),
+    )
+    found = model.predict_proba(rows)["yes"]
+    assert log_loss(rows["loan"], found) < 1.08 * log_loss(rows["loan"], chance)
+    assert chance.min() / 2 < found.min() < found.max() < (1 + chance.max()) / 2
 
 
-def test_discounted_odds_lean_towards_the_common_outcome_but_never_past_the_prediction():
+def test_odds_that_were_stored_with_a_discount_lean_towards_the_common_outcome_but_never_past_the_prediction():
     rules = [rule("no", 5), rule("yes", 10, a=1), rule("yes", 5, b=1), rule("yes", 15, c=1)]
     model = replace(
         compact(rules, totals=(9.0, 1.0)), origin=Origin("compact", odds_per_vote={"y": 1.1})
