@@ -10,10 +10,12 @@ import pandas as pd
 from lfitx._analysis import defined_features, pruning
 from lfitx._analysis.explain.counterfactuals import counterfactuals
 from lfitx._analysis.explain.explanation import why
+from lfitx._analysis.explain.reasons import reasons
 from lfitx._analysis.proofs import pairs, violations, witnesses
 from lfitx._analysis.query import goals
 from lfitx._analysis.verify.checks import verify
 from lfitx._core import storage
+from lfitx._core.cutoff import with_cutoff
 from lfitx._core.files import PathLike, write_files
 from lfitx._core.model import Model, caveat, describe, is_compact
 from lfitx._core.origin import Origin
@@ -96,7 +98,9 @@ class Program(Model):
     find_unequal_treatment = pairs.find_unequal_treatment
     find_non_monotone = pairs.find_non_monotone
     find_violation = violations.find_violation
+    with_cutoff = with_cutoff
     why = why
+    reasons = reasons
     counterfactuals = counterfactuals
     query = goals.query
     with_features = defined_features.with_features

@@ -109,8 +109,8 @@ class Model:
         """Give each outcome's probability, with a column for each. With several targets, name one.
 
         A compact program is a logistic model, in which each vote multiplies the odds by the same
-        number. Its scorecard prints that number. The most probable outcome is always the
-        prediction.
+        number. Its scorecard prints that number. The most probable outcome is the prediction,
+        unless :meth:`with_cutoff` has moved the cut-off.
 
         Any other program gives each outcome's share of a row's votes, or of the training weight
         if the row has none. Those shares rank the outcomes, but are not calibrated.
@@ -124,16 +124,9 @@ class Model:
                 "the rows, but are not the chances of the recorded outcomes."
             )
         if is_compact(self):
-            shares = np.exp(log_odds(self, vote, votes))
+            shares = probabilities(self, vote, votes)
         else:
-            shares = votes.astype(np.float64)
-            shares[votes.sum(axis=1) == 0] = summary(self, vote.target).fallback
-            shares[shares.sum(axis=1) == 0] = 1
-        shares /= shares.sum(axis=1, keepdims=True)
-        # Lift the winner of a tie by one float step, so that argmax agrees with predict.
-        chosen = vote.winners(votes)
-        (tied,) = (shares.argmax(axis=1) != chosen).nonzero()
-        shares[tied, chosen[tied]] = np.nextafter(shares[tied, chosen[tied]], 1)
+            shares = _vote_shares(self, vote, votes)
         return _by_outcome(shares[matcher.states.of_row], frame, vote.target)
 
     def decision_function(
@@ -142,7 +135,7 @@ class Model:
         """Give a compact program's log odds. With several targets, name one.
 
         With two outcomes the result is a Series, named after the second outcome, and is above
-        zero where that outcome is predicted. With more it has a column for each, which holds the
+        zero where that outcome is the likelier. With more it has a column for each, which holds the
         logarithm of its probability.
         """
         if not is_compact(self):
@@ -166,10 +159,38 @@ def is_compact(model: Model) -> bool:
 
 def log_odds(model: Model, vote: Ballot, votes: Votes) -> cells.Floats:
     """Give a compact program's scores. An outcome that no training row had has no chance."""
-    totals, odds = summary(model, vote.target).totals, model.origin.odds(vote.target.name)
+    name = vote.target.name
+    totals, odds = summary(model, vote.target).totals, model.origin.odds(name)
     fitted = np.array(totals) > 0
     fitted[[vote.preference[0], *(code for _, code in vote.rules)]] = True
-    return np.where(fitted, vote.scores(votes, odds, totals), -np.inf)
+    evidence = votes - cutoff_votes(model, vote.target)
+    return np.where(fitted, vote.scores(evidence, odds, totals), -np.inf)
+
+
+def cutoff_votes(model: Model, target: Attribute) -> NDArray[np.int64]:
+    """Give the votes of each outcome that only move the cut-off, and are no evidence."""
+    votes = np.zeros(target.size, dtype=np.int64)
+    if cutoff := (model.origin.cutoff or {}).get(target.name):
+        votes[target.labels.index(cutoff.outcome)] = cutoff.votes
+    return votes
+
+
+def probabilities(model: Model, vote: Ballot, votes: Votes) -> cells.Floats:
+    """Give a compact program's probability of each outcome, for each line of a tally."""
+    odds = np.exp(log_odds(model, vote, votes))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def _vote_shares(model: Model, vote: Ballot, votes: Votes) -> cells.Floats:
+    shares = votes.astype(np.float64)
+    shares[votes.sum(axis=1) == 0] = summary(model, vote.target).fallback
+    shares[shares.sum(axis=1) == 0] = 1
+    shares /= shares.sum(axis=1, keepdims=True)
+    # Lift the winner of a tie by one float step, so that argmax agrees with predict.
+    chosen = vote.winners(votes)
+    (tied,) = (shares.argmax(axis=1) != chosen).nonzero()
+    shares[tied, chosen[tied]] = np.nextafter(shares[tied, chosen[tied]], 1)
+    return shares
 
 
 def _by_outcome(values: cells.Floats, frame: pd.DataFrame, target: Attribute) -> pd.DataFrame:
@@ -268,6 +289,8 @@ def caveat(model: Model) -> str:
         sentences.append(
             "It is the smallest" + (", proved." if model.origin.optimal else " found, unproved.")
         )
+    for cutoff in (model.origin.cutoff or {}).values():
+        sentences.append(f"Its cut-off was moved to a probability of {cutoff.probability:g}.")
     fidelity = model.origin.fidelity or {}
     for each in model.summaries:
         if figures := fidelity.get(each.name):

@@ -44,6 +44,18 @@ class ModelInput:
 
 
 @dataclass(frozen=True)
+class Cutoff:
+    """An outcome is given from this probability up, because it has ``votes`` added to its lead.
+
+    Those votes decide and are no evidence, so probabilities leave them out.
+    """
+
+    outcome: Value
+    probability: Annotated[float, Meta(gt=0, lt=1)]
+    votes: Annotated[int, Meta(gt=-(2**31), lt=2**31)]
+
+
+@dataclass(frozen=True)
 class Origin:
     """The learner, its options and its results. What does not apply is None.
 
@@ -64,6 +76,7 @@ class Origin:
     limit: str | None = None
     twin_of: str | None = None
     odds_per_vote: dict[str, Annotated[float, Meta(gt=1)]] | None = field(default=None, hash=False)
+    cutoff: dict[str, Cutoff] | None = field(default=None, hash=False)
     inputs: list[ModelInput] | None = field(default=None, compare=False)
     fidelity: dict[str, Fidelity] | None = field(default=None, hash=False)
 
@@ -79,4 +92,4 @@ class Origin:
 
 
 def _stated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {key: value for key, value in pairs if value is not None or key == "group"}
+    return {key: value for key, value in pairs if value is not None or key in ("group", "outcome")}

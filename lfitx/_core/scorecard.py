@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lfitx._core.condition import value_text
-from lfitx._core.model import Model, ballot, describe_body, log_odds
+from lfitx._core.model import Model, ballot, describe_body, probabilities
 from lfitx._core.text import figure, printable
 from lfitx._core.vote import ODDS_PER_VOTE, Ballot
 
@@ -26,6 +26,9 @@ def _card(model: Model, vote: Ballot) -> Iterator[str]:
     if signed:
         least = int(vote.preference[0] == 0)
         yield f"A total of {least} or more gives {names[1]}, and a lower total gives {names[0]}."
+        if cutoff := (model.origin.cutoff or {}).get(vote.target.name):
+            outcome, chance = value_text(cutoff.outcome), f"{100 * cutoff.probability:g}%"
+            yield f"That gives {outcome} wherever its chance is at least {chance}."
     else:
         yield "Keep a total for each outcome. The highest total wins."
         yield f"A tie goes to the first of: {', '.join(names[code] for code in vote.preference)}."
@@ -48,6 +51,6 @@ def _card(model: Model, vote: Ballot) -> Iterator[str]:
     if odds < ODDS_PER_VOTE:
         yield "Chances lean towards the commoner outcomes, but the prediction stays the likeliest."
     if signed:
-        weights = np.exp(log_odds(model, vote, np.array([(0, total) for total in _TOTALS])))
+        chances = probabilities(model, vote, np.array([(0, total) for total in _TOTALS]))[:, 1]
         yield "total " + "".join(f"{total:>6}" for total in _TOTALS)
-        yield "chance" + "".join(f"{yes / (no + yes):>6.0%}" for no, yes in weights)
+        yield "chance" + "".join(f"{chance:>6.0%}" for chance in chances)

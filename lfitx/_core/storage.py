@@ -19,10 +19,8 @@ from lfitx._core.origin import Origin
 from lfitx._core.rule import VOTE_TOTAL, Rule
 from lfitx._core.schema import Schema
 
-FORMAT = 2
-"""The newest format. A program is written in the oldest that holds all of it."""
-
-_FORMAT_2_DETAILS = {"ignored", "inputs", "monotone", "odds_per_vote", "repaired_for"}
+FORMAT = 3
+"""The newest format. It is format 2 with a cut-off, and only a program with one needs it."""
 
 _ATTRIBUTES: dict[str, type[Attribute]] = {
     "categories": Categories,
@@ -38,7 +36,7 @@ def to_dict(model: Model, version: int | None = None) -> dict[str, Any]:
     """Give the stored form. ``version`` is for matching the checksum of an earlier file."""
     background = model.schema.background
     document = {
-        "format": version or _oldest_format(model),
+        "format": version or (FORMAT if model.origin.cutoff else 2),
         "kind": model.kind,
         "details": model.details,
         **({} if background is None else {"background": background.to_dict()}),
@@ -98,12 +96,6 @@ def from_document(document: object, cls: type[M], file: str, *, signed: bool = T
         ) from None
 
 
-def _oldest_format(model: Model) -> int:
-    """A reader of format 1 would pass over these details, and leave a new count unmatched."""
-    counts = any(isinstance(each, Categories) and each.cuts for each in model.schema.features)
-    return 2 if counts or model.schema.background or _FORMAT_2_DETAILS & model.details.keys() else 1
-
-
 def _checksum(document: dict[str, Any]) -> str:
     """Hash the content and not the spelling, so that a reformatted file still opens."""
     text = json.dumps(document, sort_keys=True, separators=(",", ":"), allow_nan=False)
@@ -155,7 +147,13 @@ def _from_dict(document: dict[str, Any], cls: type[M]) -> M:
         if not counted or set(each.omitted) - set(range(len(each.totals))):
             raise ValueError("its training totals are out of range")
     rules = _rules(document["rules"], schema)
-    return cls(schema, rules, document["kind"], summaries, convert(document["details"], Origin))
+    origin = convert(document["details"], Origin)
+    outcomes = {target.name: target.labels for target in schema.targets}
+    if any(
+        cut.outcome not in outcomes.get(name, ()) for name, cut in (origin.cutoff or {}).items()
+    ):
+        raise ValueError("its cut-off does not fit its targets")
+    return cls(schema, rules, document["kind"], summaries, origin)
 
 
 def _consistent(attribute: Attribute) -> bool:

@@ -15,7 +15,7 @@ Votes = NDArray[np.int64]
 """A line for each state, and a column for each code of the target."""
 
 ODDS_PER_VOTE = 1.21
-"""What a vote multiplies the odds by in fitting a compact program, and where none is stored."""
+"""What a vote multiplies a compact program's odds by. Version 0.1.0 stored a lower number."""
 
 _NUDGE = 2.0**-40
 
@@ -44,6 +44,11 @@ class Ballot:
         """Give the winning code for each line of a tally."""
         return np.array(self.preference)[votes[:, self.preference].argmax(axis=1)]
 
+    def standing(self, votes: Votes) -> NDArray[np.intp]:
+        """Give the codes from the winner down, for each line of a tally."""
+        order = np.argsort(-votes[:, self.preference], axis=1, kind="stable")
+        return np.array(self.preference)[order]
+
     def elect(self, matcher: Matcher) -> NDArray[np.intp]:
         """Give the winning code for each of the matcher's rows."""
         return self.winners(self.tally(matcher))[matcher.states.of_row]
@@ -51,8 +56,8 @@ class Ballot:
     def scores(self, votes: Votes, odds: float, totals: Sequence[float]) -> NDArray[np.float64]:
         """Give a compact program's log odds of each code against the winner.
 
-        What ``odds`` takes off the fitted worth of a vote goes to the training ``totals``. A loser
-        is held just under the winner, so that the highest score is always the prediction.
+        A loser is held just under the winner, so that the highest score breaks a tie as the vote
+        does. Where ``odds`` is lower than usual, what it takes off goes to the training ``totals``.
         """
         lines, winners = np.arange(len(votes))[:, None], self.winners(votes)[:, None]
         behind = votes - votes[lines, winners]

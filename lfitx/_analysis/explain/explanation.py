@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-import numpy as np
-
-from lfitx._analysis.explain.reasons import Reason, reasons
+from lfitx._analysis.explain.reasons import Reason, row_reasons
 from lfitx._analysis.explain.scale import STRONGEST, Scale, scale_of
 from lfitx._analysis.explain.subject import Subject
 from lfitx._analysis.explain.words import Worded, beside_row, counted
@@ -15,7 +13,7 @@ from lfitx._core import cells
 from lfitx._core.attributes import Attribute
 from lfitx._core.cells import Value
 from lfitx._core.condition import Condition, value_text
-from lfitx._core.model import Model, ballot, caveat, is_compact, log_odds, narrowed
+from lfitx._core.model import Model, ballot, caveat, is_compact, narrowed, probabilities
 from lfitx._core.names import matches
 from lfitx._core.outcomes import outcome_code, wanted_code
 from lfitx._core.rule import Rule
@@ -176,7 +174,7 @@ def why(program: Model, /, row: Any, to: Any = None, *, target: str | None = Non
             matching.append((rule, code))
         elif rule.vote:
             missed[code].append((rule, unmet))
-    ranking = sorted(preference, key=lambda code: -votes[code])
+    ranking = vote.standing(tally)[0].tolist()
     why_not = {
         attribute.labels[code]: WhyNot(
             votes[winner] - votes[code] + (preference.index(code) > preference.index(winner)),
@@ -186,7 +184,6 @@ def why(program: Model, /, row: Any, to: Any = None, *, target: str | None = Non
     }
     wanted = ranking[:2][-1] if to is None else wanted_code(attribute, to)
     recorded, disagrees = _recorded(subject, attribute, winner)
-    odds = np.exp(log_odds(program, vote, tally))
     calibrated = is_compact(program) and not program.origin.repaired_for
     tied = votes.count(votes[winner]) > 1
     return Explanation(
@@ -198,10 +195,10 @@ def why(program: Model, /, row: Any, to: Any = None, *, target: str | None = Non
         tuple(rule for rule, code in matching if code != winner),
         why_not,
         attribute.labels[wanted],
-        () if wanted == winner else reasons(subject, vote, wanted, winner),
+        () if wanted == winner else row_reasons(subject, vote, wanted, winner),
         recorded,
         disagrees,
-        float(1 / odds.sum()) if calibrated else None,
+        float(probabilities(program, vote, tally)[0, winner]) if calibrated else None,
         program,
         subject.values,
         scale_of(program, vote),

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from html import escape
 
 from lfitx._core.attributes import Attribute
 from lfitx._core.cells import Value
@@ -10,7 +11,7 @@ from lfitx._core.text import printable
 
 
 class Worded(ABC):
-    """A result that shows as its text, in a notebook too."""
+    """A result that shows as its text, and in a notebook as paragraphs and lists."""
 
     @abstractmethod
     def _lines(self) -> Iterable[str]:
@@ -18,6 +19,19 @@ class Worded(ABC):
 
     def __repr__(self) -> str:
         return "\n".join(map(printable, self._lines()))
+
+    def _repr_html_(self) -> str:
+        parts = []
+        for line in filter(None, map(printable, self._lines())):
+            depth, text = (len(line) - len(line.lstrip(" "))) // 2, escape(line.strip())
+            if depth:
+                parts.append(f'<div style="margin-left:{1.5 * depth}em">{text}</div>')
+            else:
+                heading = not parts or line.endswith(":")
+                text = f"<strong>{text}</strong>" if heading else text
+                parts.append(f'<p style="margin:0.7em 0 0.2em">{text}</p>')
+        # The classes keep a notebook from reading the text between two dollar signs as a formula.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
 def in_words(attribute: Attribute, condition: Condition) -> str:
