@@ -15,10 +15,15 @@ KINDS = ("claims", "grants", "promotions")
 
 @dataclass(frozen=True)
 class Planted:
-    """``inside`` flags the rows of the subgroup."""
+    """``inside`` flags the rows of the subgroup, and ``harmed`` those that the penalty refused.
+
+    ``fair`` is each row's chance without the penalty.
+    """
 
     frame: pd.DataFrame
     inside: np.ndarray
+    harmed: np.ndarray
+    fair: np.ndarray
 
 
 def make(kind: str, seed: int, effect: str, size: float, rows: int = 10_000) -> Planted:
@@ -30,14 +35,15 @@ def make(kind: str, seed: int, effect: str, size: float, rows: int = 10_000) -> 
     female = rng.random(rows) < expit(lean)
     inside = _subgroup(frame, rng)
     # The floor leaves room for the whole penalty in every row.
-    chance = 0.25 + 0.73 * expit(merit)
+    chance = fair = 0.25 + 0.73 * expit(merit)
     if effect == "odds":
         chance = expit(logit(chance) - size * female)
     else:
         chance = chance - size * female * (inside if effect == "subgroup" else 1)
     frame["sex"] = np.where(female, "female", "male")
-    frame["decision"] = np.where(rng.random(rows) < chance, "yes", "no")
-    return Planted(frame, inside)
+    luck = rng.random(rows)
+    frame["decision"] = np.where(luck < chance, "yes", "no")
+    return Planted(frame, inside, (chance <= luck) & (luck < fair), fair)
 
 
 def _claims(rng: np.random.Generator, rows: int) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:

@@ -54,10 +54,11 @@ def _identity(path: Path) -> object:
     return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 
 
-def write_files(contents: Mapping[Path, str | bytes]) -> None:
+def write_files(contents: Mapping[Path, str | bytes], *, private: bool = False) -> None:
     """Write every file in full under a temporary name, and only then move them into place.
 
     A folder holds one result: another kind is refused, and a rerun removes the files it outdates.
+    ``private`` files are for their owner alone, whoever could read those that they replace.
     """
     check_outputs(contents)
     check_outputs(stale := outdated_files(contents))
@@ -78,7 +79,7 @@ def write_files(contents: Mapping[Path, str | bytes]) -> None:
             if real in staged or real.is_symlink():
                 raise InputError(f"Cannot write {path}: it links to itself or to another result.")
             staged[real] = real.with_name(f".lfitx-{uuid.uuid4().hex}.tmp")
-            _stage(data, staged[real], real)
+            _stage(data, staged[real], real, private)
         for path, temporary in staged.items():
             temporary.replace(path)
         for path in stale:
@@ -95,10 +96,10 @@ def write_files(contents: Mapping[Path, str | bytes]) -> None:
         raise
 
 
-def _stage(data: bytes, temporary: Path, earlier: Path) -> None:
+def _stage(data: bytes, temporary: Path, earlier: Path, private: bool) -> None:
     """Write a new file that the same people may read as the earlier one, if there is one."""
-    replacing = earlier.exists()
-    temporary.touch(0o600 if replacing else 0o666, exist_ok=False)
+    replacing = earlier.exists() and not private
+    temporary.touch(0o600 if replacing or private else 0o666, exist_ok=False)
     with temporary.open("wb") as file:
         if replacing:
             _copy_access(earlier, temporary)

@@ -32,6 +32,7 @@ PAY = (
     "pay|paid|salary|salaries|wage|earning|compensation|comp|remuneration|bonus|overtime|ot|gross"
     "|allowance|stipend|commission|longevity|benefit"
 )
+EARNINGS = "pay|salary|salaries|wage|earning|income|compensation|remuneration|bonus|overtime"
 BIRTH = "dob|birth|birthdate|birthday|born"
 REMARKS = "note|comment|remark|narrative|feedback|essay"
 ATTRIBUTES = ("sex|gender|male|female", "race|racial|ethnic|ethnicity", f"age|{BIRTH}")
