@@ -65,7 +65,7 @@ def threshold_optimizer(model, data, goal, seed):
 def guided(model, data, goal, seed):
     X, y, groups = data.train
     search = BalanceSearch(model, privileged=data.privileged, favorable=data.favorable)
-    search.set_params(strategy="guided", goal=goal, random_state=seed)
+    search.set_params(di_label=1, goal=goal, random_state=seed)
     return search.fit(X, y, sensitive_features=groups).predict(data.test.X)
 
 

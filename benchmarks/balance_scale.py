@@ -39,6 +39,8 @@ def main():
         LogisticRegression(),
         privileged=False,
         favorable=False,
+        di_label=True,
+        strategy="grid",
         size=args.size,
         step=args.step,
         radius=args.radius,

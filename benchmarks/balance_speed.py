@@ -61,6 +61,7 @@ def compare(case, seed, args):
     data = split(case, seed)
     X, y, groups = data.train
     options = {"privileged": data.privileged, "favorable": data.favorable, "random_state": seed}
+    options["di_label"] = 1  # High income or fraud.
     for strategy, grid in {"guided": {}, "grid": {"step": args.step}}.items():
         search = BalanceSearch(classifier("lr", seed), strategy=strategy, **options, **grid)
         _, (cpu, wall) = clocked(partial(search.fit, X, y, sensitive_features=groups))

@@ -76,7 +76,10 @@ def main():
     )
     X = encoded.to_numpy(dtype=float)
     model = make_pipeline(scaler, LogisticRegression(max_iter=1000))
-    search = BalanceSearch(model, privileged="Female", favorable=0, random_state=0)
+    # The paper compares the rates of fraud, which is the unfavorable label.
+    search = BalanceSearch(
+        model, privileged="Female", favorable=0, di_label=1, strategy="grid", random_state=0
+    )
     search.set_params(**({"step": 0.5, "radius": 0.01} if args.quick else {"n_jobs": -1}))
     search.fit(X, claims["FraudFound_P"], sensitive_features=claims["Sex"])
     print(search.summary())

@@ -1,7 +1,7 @@
 """Find the training balance that makes a classifier fairer.
 
 The method is that of "Fair for a few: Improving Fairness in Doubly Imbalanced Datasets"
-(arXiv 2506.14306). Every default follows it; what goes beyond it is an option.
+(arXiv 2506.14306). ``strategy="grid"`` runs its search, and the default is a guided search.
 """
 
 from fairsample._ratios import balance_ratios, common_size

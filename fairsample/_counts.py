@@ -50,8 +50,7 @@ class CountTable:
         wanted = np.zeros((len(points), *self.rows.shape), dtype=np.int64)
         allotted = allot(counts, shares_at(counts, points), size=size, ends=ends)
         wanted[:, lines] = allotted.reshape(len(points), -1, 2)
-        # The published method samples no row whose group is missing.
-        return self._with_the_rest(wanted)[:, :-1].reshape(len(points), -1)
+        return self._with_the_rest(wanted).reshape(len(points), -1)
 
     def at_shares(self, shares: Floats, size: float) -> Integers:
         """Give the rows per cell when each balanced group has its own favorable share.

@@ -2,17 +2,39 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.stats import binom
 
 from fairsample._intervals import rate_interval, ratio_interval, with_intervals
 from fairsample._partitions import Partitions
 from fairsample._ratios import Floats, Integers
 from fairsample._scores import Parity, by_group, divide
 from fairsample._split_data import SplitData
+
+_FALSE_ALARMS = 0.025
+
+
+class LevelledDown(NamedTuple):
+    """The group that the baseline favors least, and each model's rate of favoring it."""
+
+    group: Any
+    before: float
+    after: float
+
+
+def levels_down(rows: Integers, favored: Integers, gained: Integers, lost: Integers) -> bool:
+    """Tell whether the worst-off group gains nothing, while some group clearly loses.
+
+    The arguments count by group: all rows, those that the baseline favors, and those that gain or
+    lose the favorable label. A loss is clear by a sign test, whose level the groups share.
+    """
+    worst = np.argmin(favored / rows)
+    chances = binom.cdf(gained, gained + lost, 0.5)
+    return bool(gained[worst] <= lost[worst] and chances.min() < _FALSE_ALARMS / len(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +48,7 @@ class FinalTables:
     scores: pd.DataFrame
     groups: pd.DataFrame
     unpooled: tuple[float, float, float] | None
+    levelled_down: LevelledDown | None
 
 
 def score_final_split(
@@ -45,6 +68,7 @@ def score_final_split(
         pd.DataFrame(lines, index=list(models), columns=list(scores["balanced"])),
         scorer.table(decisions),
         scorer.ratio(decisions["balanced"]) if hides_groups else None,
+        scorer.levelled_down(**decisions) if "baseline" in decisions else None,
     )
 
 
@@ -88,6 +112,19 @@ class _GroupScorer:
         ratio = float(self._parity.measure(favored, self._totals)["ratio"])
         low, high = ratio_interval(favored, self._totals, self._parity)
         return ratio, min(low, ratio), max(high, ratio)
+
+    def levelled_down(
+        self, baseline: NDArray[np.bool_], balanced: NDArray[np.bool_]
+    ) -> LevelledDown | None:
+        """Compare the models on the favorable label, whichever label DI counts."""
+        (groups,) = self._parity.compared.any(axis=0).nonzero()
+        marks = (np.ones_like(baseline), baseline, balanced & ~baseline, baseline & ~balanced)
+        rows, favored, gained, lost = (by_group(self._count(each))[groups] for each in marks)
+        if not levels_down(rows, favored, gained, lost):
+            return None
+        before, after = favored / rows, (favored + gained - lost) / rows
+        worst = before.argmin()
+        return LevelledDown(self._names[groups[worst]], before[worst], after[worst])
 
     def _count(self, marked: NDArray[np.bool_]) -> Integers:
         return np.bincount(self._cells[marked], minlength=2 * len(self._names))

@@ -3,6 +3,10 @@
 Level 0 works on small samples. It closes the gaps roughly, and finds the overall share of
 favorable rows with the best MCC. Level 1 closes the gaps again at full size. Every point is
 scored on all training rows, so all of them share one front.
+
+Where the tilts have little hold on the gaps, the share with the best MCC can widen them. So if the
+winner is not clearly fairer than the baseline, the rows as they are become a point too, and no
+point that is less fair than that one can win.
 """
 
 from dataclasses import dataclass
@@ -15,7 +19,7 @@ from scipy.special import expit, logit
 from fairsample._choice import Preference
 from fairsample._counts import CountTable
 from fairsample._folds import FITS_PER_POINT
-from fairsample._ratios import Counts, Floats
+from fairsample._ratios import Counts, Floats, Integers
 from fairsample._runner import Runner
 from fairsample._scores import Parity
 from fairsample._tallies import FitTally, SampleKey
@@ -30,6 +34,9 @@ _CLOSE_ENOUGH = (0.06, 0.02)
 _PARTS_OF_THE_WAY = (0.0, 0.5, 0.75)
 _HALVINGS = 4
 _MOST_STALLS = 2
+# A fairness loss this small is as good as any. A model that refuses hardly anyone has nearly none.
+_SLIGHT_LOSS = 0.02
+LESS_FAIR = "less fair"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +53,15 @@ class Probe:
 
 
 class GuidedWalk:
-    """Goes from point to point, and keeps a row of results for each."""
+    """Goes from point to point, and keeps a row of results for each.
 
-    def __init__(self, runner: Runner, table: CountTable, parity: Parity) -> None:
-        self._runner, self._table, self._parity = runner, table, parity
+    ``baseline`` counts by cell the training rows that the baseline favors, if it could be fitted.
+    """
+
+    def __init__(
+        self, runner: Runner, table: CountTable, parity: Parity, baseline: Integers | None
+    ) -> None:
+        self._runner, self._table, self._parity, self._baseline = runner, table, parity, baseline
         self._totals = table.rows.ravel()
         self._finder = RootFinder(parity, self._totals, table.balanced)
         favorable, unfavorable = table.rows[table.balanced].T
@@ -76,7 +88,35 @@ class GuidedWalk:
             root = self._close_gaps(self._probe(tilts, 1), 1)
             if halvings and preference.shortfall(root.scores["ratio"]) == 0:
                 self._just_enough(root, preference)
-        return pd.DataFrame(list(self._rows.values()))
+        results = pd.DataFrame(list(self._rows.values()))
+        return self._no_less_fair() if self._may_harm(results, preference) else results
+
+    def _may_harm(self, results: pd.DataFrame, preference: Preference) -> bool:
+        """Tell whether the winner may be less fair than the baseline.
+
+        The baseline is scored on rows that it has seen. If that gives it a better MCC than any
+        point has, its fairness may be flattered or slighted too, so the winner must halve its loss.
+        """
+        if self._baseline is None or (ranked := preference.rank(results)).empty:
+            return False
+        scores = self._parity.measure(self._baseline, self._totals)
+        allowed = scores["di_loss"] / (2 if scores["mcc"] > results["mcc"].max() else 1)
+        is_worse = results["di_loss"][ranked[0]] > np.maximum(allowed, _SLIGHT_LOSS)
+        return bool(is_worse and np.isfinite(scores["mcc"]))
+
+    def _no_less_fair(self) -> pd.DataFrame:
+        """Close the gaps from the rows as they are, and rule out the points that widen them."""
+        with self._runner.stage(1, FITS_PER_POINT * (1 + self._most_steps)):
+            unsampled = self._probe(self._own_tilts, 1, self._totals)
+            self._close_gaps(unsampled, 1)
+        results = pd.DataFrame(list(self._rows.values()))
+        if np.isfinite(unsampled.scores["mcc"]):
+            allowed = np.maximum(unsampled.scores["di_loss"], _SLIGHT_LOSS)
+            worse = (results["di_loss"] > allowed) & (results["status"] == "ok")
+            results.loc[worse, ["mcc_loss", "di_loss"]] = np.nan
+            results.loc[worse, "status"] = LESS_FAIR
+            results.loc[worse, "reason"] = "the rows as they are give more equal rates"
+        return results
 
     def _close_gaps(self, probe: Probe, level: int) -> Probe:
         """Step towards parity at one mean tilt, and give the nearest point."""
@@ -129,11 +169,12 @@ class GuidedWalk:
     def _distance(self, probe: Probe) -> float:
         return self._finder.distance(probe.response) if probe.response else np.inf
 
-    def _probe(self, tilts: Floats, level: int) -> Probe:
+    def _probe(self, tilts: Floats, level: int, wanted: Integers | None = None) -> Probe:
         """Fit the models of a point, and score their predictions together."""
         # Rounding keeps a processor's last digits out of the samples, and so out of checkpoints.
         tilts = tilts.round(3)
-        wanted = self._table.at_shares(expit(tilts), self._size(tilts, level))
+        if wanted is None:
+            wanted = self._table.at_shares(expit(tilts), self._size(tilts, level))
         samples = [SampleKey(tuple(wanted.tolist()), fit) for fit in range(FITS_PER_POINT)]
         tallies = self._runner.run(samples)
         error = next((tally for tally in tallies if isinstance(tally, str)), "")

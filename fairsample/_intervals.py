@@ -1,6 +1,7 @@
 """Scores on the final split, with 95% intervals that reflect the number of its rows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ def with_intervals(favored: Integers, totals: Integers, parity: Parity) -> dict[
     )
     spread = _shown(plausible[:, 0], plausible.sum(axis=1), parity)
     ends = {name: tuple(np.quantile(draws, [_TAIL, 1 - _TAIL])) for name, draws in spread.items()}
+    values = _shown(favored, totals, parity)
     if parity.has_direction:
         low, high = ends["di"]
         ends["ratio"] = min(low, 1 / high), min(high, 1 / low if low > 1 else 1)
@@ -35,8 +37,10 @@ def with_intervals(favored: Integers, totals: Integers, parity: Parity) -> dict[
         ends["di"] = ends["ratio"] = ratio_interval(favored, totals, parity)
         low, high = _least_difference(favored, totals, parity, lambda rates: rates)
         ends["gap"] = -high, -low
+        other = replace(parity, counts_favorable=not parity.counts_favorable)
+        values["other_ratio"] = other.measure(favored, totals)["ratio"]
+        ends["other_ratio"] = ratio_interval(favored, totals, other)
     scores: dict[str, Any] = {}
-    values = _shown(favored, totals, parity)
     for name, value in values.items():
         scores[name] = float(value)
         scores[f"{name}_low"] = float(np.minimum(ends[name][0], value)) + 0.0

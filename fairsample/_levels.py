@@ -43,7 +43,8 @@ class Levels:
     def _try(self, points: Sequence[Point], level: int) -> pd.DataFrame:
         orders = self.bench.orders
         coordinates = np.array(points) / 100
-        wanted = self.table.at_points(coordinates, size=self.size, ends=self.grid.ends)
+        # The published method samples no row whose group is missing, and those cells come last.
+        wanted = self.table.at_points(coordinates, size=self.size, ends=self.grid.ends)[:, :-2]
         samples = {
             index: [SampleKey(tuple(sample), draw) for draw in range(len(orders))]
             for index, sample in enumerate(wanted.tolist())

@@ -1,7 +1,6 @@
 """The warnings of a search."""
 
-import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -11,17 +10,14 @@ from fairsample._final import FinalTables
 from fairsample._report import FOUR_FIFTHS, BoundedScore, describe_point
 from fairsample._scores import FEWEST_TO_SCORE
 
-_GRID_ONLY = ("size", "gamma_max", "tune_threshold", "n_draws", "step", "fine_step", "radius")
+UNSAMPLED = "No sample did better than the rows as they are, so the balanced model is the baseline."
 
 
-def idle_option_notes(search: Any) -> list[str]:
+def idle_option_notes(strategy: str, grid_options: Sequence[str]) -> list[str]:
     """Name the grid's options that were set for a guided search."""
-    if search.strategy != "guided":
+    if strategy != "guided" or not grid_options:
         return []
-    defaults = inspect.signature(type(search)).parameters
-    idle = [name for name in _GRID_ONLY if getattr(search, name) != defaults[name].default]
-    idle += ["fixed"] * bool(search.fixed)
-    return [f"A guided search ignores the grid's options: {', '.join(idle)}."] if idle else []
+    return [f"A guided search ignores the grid's options: {', '.join(grid_options)}."]
 
 
 def failure_notes(results: pd.DataFrame, baseline_failure: str) -> list[str]:
@@ -54,6 +50,13 @@ def final_notes(final: FinalTables, options: Mapping[str, Any]) -> list[str]:
     """Say where the winner falls short on the final split, and which groups it cannot judge."""
     goal = max(FOUR_FIFTHS, options["min_ratio"] or 0)
     notes = _shortfall_notes(final.scores.iloc[1], goal, options)
+    if down := final.levelled_down:
+        notes.append(
+            f"The balanced model levels down. It gives the favorable label to "
+            f"{down.after:.1%} of the worst-off group, {down.group!r}, where the baseline gives it "
+            f"to {down.before:.1%}, and at least one group clearly gets it less often. So even if "
+            "the ratio rose, the worst-off gained nothing."
+        )
     if final.unpooled and groups_disagree(BoundedScore(*final.unpooled), goal):
         ratio = BoundedScore(*final.unpooled)
         notes.append(

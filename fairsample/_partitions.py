@@ -82,7 +82,7 @@ def partition(X: Any, y: Any, protected: Any, privileged: Any, favorable: Any) -
     if missing := counts[-1].sum():
         notes.append(
             f"The protected value is missing in {missing:,} rows. They form a group of their own, "
-            "which is not balanced or compared. Only a guided search keeps them in its samples."
+            "which is not balanced or compared. The published grid's samples leave them out."
         )
     ordered = np.array([labels[good], labels[1 - good]])
     return Partitions(cells, ordered, table, groups, chosen, tuple(notes))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairsample._grid import AXES
+from fairsample._guided import LESS_FAIR
 from fairsample._partitions import Partitions
 from fairsample._ratios import Integers
 
@@ -202,6 +203,8 @@ class BalanceReport:
     def tried(self) -> str:
         kinds = ("infeasible", "failed", "undefined")
         skipped = ", ".join(f"{self.statuses.get(kind, 0):,} {kind}" for kind in kinds)
+        if LESS_FAIR in self.statuses:
+            skipped += f", {self.statuses[LESS_FAIR]:,} less fair than the rows as they are"
         return f"Tried {sum(self.statuses.values()):,} points: {skipped}."
 
     def lines(self) -> list[str]:
@@ -249,8 +252,9 @@ def _titles(scores: pd.DataFrame, label: str) -> dict[str, str]:
     if "gap" in scores:
         return {
             "mcc": "MCC",
-            "ratio": "Ratio, lowest rate over highest",
+            "ratio": f"Ratio for {label}, lowest rate over highest",
             "gap": "Gap, highest rate minus lowest",
+            **({"other_ratio": "Ratio for the other label"} if "other_ratio" in scores else {}),
         }
     any_missing = scores.loc["balanced", "missing_rows"]
     return {

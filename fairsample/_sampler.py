@@ -36,8 +36,9 @@ class BalanceSampler(BaseEstimator):
     protected : column name or position, or a list of them, optional
         Where ``X`` holds the protected attributes. Without it, pass ``sensitive_features``, which
         a pipeline hands on only when scikit-learn's metadata routing is enabled.
-    size : {"common", "largest"}, default="common"
-        The size that every point of the 0.01 grid can fill, or the most that this point can.
+    size : {"largest", "common"}, default="largest"
+        As many rows as this balance allows, or the one size that every point of the 0.01 grid
+        can fill, which the published search uses to compare points.
     gamma_max : float, default=1
         The largest ``gamma`` allowed. Above 1 the sample reverses the advantage.
     random_state : int, RandomState or None, default=None
@@ -57,8 +58,7 @@ class BalanceSampler(BaseEstimator):
     --------
     >>> y = [1] * 60 + [0] * 10 + [1] * 20 + [0] * 10
     >>> group = ["a"] * 70 + ["b"] * 30
-    >>> sampler = BalanceSampler(alpha=1, beta=1, gamma=1, privileged="a", favorable=1,
-    ...                          size="largest")
+    >>> sampler = BalanceSampler(alpha=1, beta=1, gamma=1, privileged="a", favorable=1)
     >>> sampler.fit(np.zeros((100, 2)), y, sensitive_features=group).sample_counts_
     (10, 10, 10, 10)
     """
@@ -79,7 +79,7 @@ class BalanceSampler(BaseEstimator):
         privileged: Any = None,
         favorable: Any,
         protected: Any = None,
-        size: str = "common",
+        size: str = "largest",
         gamma_max: float = 1,
         random_state: Any = None,
     ) -> None:
@@ -122,7 +122,8 @@ class BalanceSampler(BaseEstimator):
         wanted = table.at_points(point, size=self.size, ends=axis_ends(self.gamma_max))[0]
         if not wanted.any():
             raise infeasible(point, tuple(table.rows[:-1].ravel().tolist()))
-        return wanted
+        # The common size is the published one, which has no room for rows without a group.
+        return wanted[:-2] if self.size == "common" else wanted
 
     def _groups(self, X: Any, sensitive_features: Any) -> Any:
         if self.protected is None:

@@ -1,9 +1,11 @@
 """Search for the training balance that makes a classifier fairer."""
 
+import inspect
 import os
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self
 
@@ -31,11 +33,13 @@ from fairsample._report import BalanceReport, SearchPlan
 from fairsample._runner import Display, Runner
 from fairsample._scores import GOALS, Parity
 from fairsample._split_data import SplitData
-from fairsample._tallies import describe_error
+from fairsample._tallies import Bench, describe_error
 from fairsample._workers import Workers
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_GRID_ONLY = ("size", "gamma_max", "tune_threshold", "n_draws", "step", "fine_step", "radius")
 
 
 def _model_has(method: str) -> Callable[[Any], bool]:
@@ -60,18 +64,22 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         Whose rates should be equal: those of all rows, those of the rows whose true label is
         favorable, or those of each true label. For the last two, DI is always the lowest rate over
         the highest. For "odds", the widest gap between two rates replaces ``|1 - DI|`` in the loss.
-    strategy : {"grid", "guided"}, default="grid"
-        "grid" is the published search: a coarse grid of (alpha, beta, gamma), then a fine one
-        around its best five. "guided" steers each group's share of favorable rows towards parity
-        in tens of fits. Its samples may repeat rows, and may reverse an advantage.
+    strategy : {"auto", "guided", "grid"}, default="auto"
+        "guided" steers each group's share of favorable rows towards parity in tens of fits. Its
+        samples may repeat rows, and may reverse an advantage. "grid" is the published search: a
+        coarse grid of (alpha, beta, gamma), then a fine one around its best five. "auto" is the
+        guided search, unless one of the grid's options differs from its default or the
+        checkpoint holds a grid search.
     c1, c2 : float, default=1
         The weights of the two losses.
     min_ratio : float, optional
         Choose among points whose min(DI, 1/DI) reaches this, or else the nearest, with a warning.
     di_label : value, optional
-        The label whose rates DI compares. By default the rarer one.
-    size, gamma_max
-        As in :class:`BalanceSampler`. These and the options down to ``radius`` shape the grid only.
+        The label whose rates DI compares. By default the favorable one.
+    size : {"common", "largest"}, default="common"
+        As in :class:`BalanceSampler`. This and the options down to ``radius`` shape the grid only.
+    gamma_max : float, default=1
+        As in :class:`BalanceSampler`.
     tune_threshold : bool, default=False
         Also try decision thresholds on each model. One threshold serves every group.
     n_draws : int, default=1
@@ -107,8 +115,8 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         Each group's rates of ``di_label_`` on the final split, whatever was pooled.
     splits_, sample_indices_
         Row positions of each split, such as "train" and "test", and of the winner's sample.
-    di_label_, classes_, notes_
-        The label that DI counts, both labels, and the text of the search's warnings.
+    strategy_, di_label_, classes_, notes_
+        The search that ran, the label that DI counts, both labels, and the text of the warnings.
     """
 
     __metadata_request__fit = {"sensitive_features": True}  # noqa: RUF012
@@ -123,7 +131,7 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         privileged: Any = None,
         favorable: Any,
         goal: str = "selection",
-        strategy: str = "grid",
+        strategy: str = "auto",
         c1: float = 1,
         c2: float = 1,
         min_ratio: float | None = None,
@@ -179,11 +187,12 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         seed = resolve_seed(self.random_state)
         if checkpoint and self.random_state is None:
             seed = checkpoint.settings.get("random_state", seed)
-        data = self._split_data(X, y, sensitive_features, fit_params, seed)
-        parity, settings = self._parity(data), self._settings(data)
+        strategy = self._strategy(checkpoint.settings if checkpoint else {})
+        data = self._split_data(X, y, sensitive_features, fit_params, seed, strategy)
+        parity, settings = self._parity(data), self._settings(data, strategy)
         if checkpoint:
             checkpoint.claim(settings)
-        notes = _warn([*data.rows.notes, *_notes.idle_option_notes(self)])
+        notes = _warn([*data.rows.notes, *_notes.idle_option_notes(strategy, self._grid_options())])
 
         try:
             baseline, failure = data.fit_baseline(), ""
@@ -191,7 +200,8 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         except Exception as error:
             baseline, failure = None, describe_error(error)
         with Workers(self.n_jobs) as workers:
-            results = self._searcher(data, parity, workers, checkpoint).search(preference)
+            runner = partial(Runner, workers=workers, progress=self.progress, checkpoint=checkpoint)
+            results = self._searcher(strategy, data, parity, runner, baseline).search(preference)
         notes += _warn(_notes.failure_notes(results, failure))
 
         self._searched: dict[str, Any] = settings | {
@@ -202,15 +212,23 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         self.results_, self.baseline_estimator_, self.splits_ = results, baseline, data.splits
         self.classes_ = np.sort(data.rows.labels)
         self.di_label_ = data.rows.labels.tolist()[0 if parity.counts_favorable else 1]
-        _warn(self._settle(data, preference))
+        _warn(self._settle(data, parity, preference))
         return self
+
+    @property
+    def strategy_(self) -> str:
+        """The search that ran: "guided" or "grid"."""
+        check_is_fitted(self)
+        return self._searched.get("strategy", "grid")
 
     def plan(self, y: Any, *, sensitive_features: Any) -> SearchPlan:
         """Give the splits that ``fit`` will use, so that you can prepare X on training rows."""
         if not isinstance(self.random_state, Integral):
             raise ValueError("plan needs an integer random_state, or fit would split otherwise.")
         rows = partition(y, y, sensitive_features, self.privileged, self.favorable)
-        return SearchPlan.from_rows(rows, self._splits(rows, int(self.random_state)))
+        begun = {} if self.checkpoint is None else Checkpoint(self.checkpoint).settings
+        splits = self._splits(rows, int(self.random_state), self._strategy(begun))
+        return SearchPlan.from_rows(rows, splits)
 
     def choose(
         self, *, c1: float = 1, c2: float = 1, min_ratio: float | None = None
@@ -233,17 +251,18 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         """
         check_is_fitted(self)
         preference = Preference(self.c1, self.c2, self.min_ratio)
-        seed = self._searched["random_state"]
-        data = self._split_data(X, y, sensitive_features, fit_params, seed)
-        counts_favorable = self._parity(data).counts_favorable
-        now = self._settings(data) | {"di_label": counts_favorable, "goal": self.goal}
+        seed, strategy = self._searched["random_state"], self._strategy(self._searched)
+        data = self._split_data(X, y, sensitive_features, fit_params, seed, strategy)
+        parity = self._parity(data, counts_favorable=self._searched["di_label"])
+        now = self._settings(data, strategy)
+        now |= {"di_label": parity.counts_favorable, "goal": self.goal}
         then = {"goal": "selection"} | self._searched
         if changed := [name for name in now if now[name] != then.get(name)]:
             raise ValueError(
                 f"refit can change only c1, c2 and min_ratio, but this call differs from the "
                 f"search in {', '.join(changed)}. Call fit to search again."
             )
-        _warn(self._settle(data, preference))
+        _warn(self._settle(data, parity, preference))
         return self
 
     def predict(self, X: Any) -> Any:
@@ -278,34 +297,54 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         by_gap = self._searched.get("goal") == "odds"
         return plot_front(self.results_, self.pareto_front_, self.best_index_, by_gap, ax)
 
-    def _split_data(self, X: Any, y: Any, groups: Any, fit_params: Any, seed: int) -> SplitData:
+    def _grid_options(self) -> list[str]:
+        """Name the options that only the grid has, and that differ from their defaults."""
+        defaults = inspect.signature(BalanceSearch).parameters
+        changed = [name for name in _GRID_ONLY if getattr(self, name) != defaults[name].default]
+        return changed + ["fixed"] * bool(self.fixed)
+
+    def _strategy(self, begun: Mapping[str, Any]) -> str:
+        """Resolve "auto". ``begun`` holds the settings of a search to carry on, if there is one."""
+        if check_choice("strategy", self.strategy, ("auto", "guided", "grid")) != "auto":
+            return self.strategy
+        if self._grid_options():
+            return "grid"
+        return begun.get("strategy", "grid") if begun else "guided"
+
+    def _split_data(
+        self, X: Any, y: Any, groups: Any, fit_params: Any, seed: int, strategy: str
+    ) -> SplitData:
         rows = partition(X, y, groups, self.privileged, self.favorable)
-        splits = self._splits(rows, seed)
+        splits = self._splits(rows, seed, strategy)
         return SplitData(self.estimator, X, rows, fit_params, splits=splits, seed=seed)
 
-    def _splits(self, rows: Partitions, seed: int) -> dict[str, Integers]:
+    def _splits(self, rows: Partitions, seed: int, strategy: str) -> dict[str, Integers]:
         splits = split_rows(rows, self.split, seed)
-        if check_choice("strategy", self.strategy, ("grid", "guided")) == "grid":
+        if strategy == "grid":
             return splits
         test = splits.pop("test")
         return {"train": np.sort(np.concatenate(list(splits.values()))), "test": test}
 
     def _searcher(
-        self, data: SplitData, parity: Parity, workers: Workers, checkpoint: Checkpoint | None
+        self,
+        strategy: str,
+        data: SplitData,
+        parity: Parity,
+        runner: Callable[[Bench], Runner],
+        baseline: Any,
     ) -> GuidedWalk | Levels:
-        if self.strategy == "guided":
-            runner = Runner(data.fold_bench(), workers, self.progress, checkpoint)
-            return GuidedWalk(runner, data.table, parity)
+        if strategy == "guided":
+            favored = None if baseline is None else data.favored_in_training(baseline)
+            return GuidedWalk(runner(data.fold_bench()), data.table, parity, favored)
         bench = data.grid_bench(n_draws=self.n_draws, tune_threshold=self.tune_threshold)
-        runner = Runner(bench, workers, self.progress, checkpoint)
         grid = Lattice.from_options(vars(self))
-        return Levels(runner, bench, data.table, parity, grid, self.size)
+        return Levels(runner(bench), bench, data.table, parity, grid, self.size)
 
-    def _settings(self, data: SplitData) -> dict[str, Any]:
+    def _settings(self, data: SplitData, strategy: str) -> dict[str, Any]:
         """Check and list all that decides which fits are made and what they give."""
         settings = data.identity | {"split": [float(share) for share in self.split]}
-        if self.strategy == "guided":
-            return settings | {"strategy": self.strategy, "folds": N_FOLDS}
+        if strategy == "guided":
+            return settings | {"strategy": strategy, "folds": N_FOLDS}
         scorers = ("predict_proba", "decision_function")
         if self.tune_threshold and not any(hasattr(data.estimator, name) for name in scorers):
             raise ValueError(
@@ -318,9 +357,9 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             "tune_threshold": bool(self.tune_threshold),
         }
 
-    def _parity(self, data: SplitData) -> Parity:
+    def _parity(self, data: SplitData, *, counts_favorable: bool = True) -> Parity:
+        """``counts_favorable`` holds where ``di_label`` is not set."""
         rows = data.rows
-        counts_favorable = bool((rows.cells % 2).mean() >= 0.5)
         if self.di_label is not None:
             counts_favorable = locate("di_label", self.di_label, rows.labels.tolist()) == 0
         goal, final = check_choice("goal", self.goal, GOALS), rows.count(data.splits["test"])
@@ -333,22 +372,27 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         meets = preference.shortfall(best["ratio"]) == 0
         return best.assign(loss=preference.loss(best), meets_min_ratio=meets).iloc[0]
 
-    def _settle(self, data: SplitData, preference: Preference) -> list[str]:
+    def _settle(self, data: SplitData, parity: Parity, preference: Preference) -> list[str]:
         """Fit and score the winner, and give the notes that this adds."""
         winner = self._winner(preference)
         model, sample = data.fit_point(winner)
         models = {"baseline": self.baseline_estimator_, "balanced": model}
-        final = score_final_split(data, self._parity(data), models, self._baseline_scores["reason"])
+        final = score_final_split(data, parity, models, self._baseline_scores["reason"])
         taken = data.table.by_group(data.cells_of(winner))
         self.results_ = self.results_.assign(loss=preference.loss(self.results_))
         self.pareto_front_ = pareto_front(self.results_)
         self.best_index_ = int(preference.rank(self.results_)[0])
-        point = {axis: float(winner[axis]) for axis in AXES if axis in winner}
-        self.best_params_: dict[str, Any] = point or {"counts": taken}
+        self.best_params_: dict[str, Any] = {"counts": taken}
+        if self.strategy_ == "grid":
+            self.best_params_ = {axis: float(winner[axis]) for axis in AXES}
         self.best_estimator_, self.sample_indices_ = model, sample
         self.test_scores_, self.group_scores_ = final.scores, final.groups
         self._available, self._taken = data.table.by_group(data.table.rows), taken
-        notes = _notes.final_notes(final, self.get_params(deep=False))
+        notes = _notes.final_notes(
+            final, self.get_params(deep=False) | {"strategy": self.strategy_}
+        )
+        if self.strategy_ == "guided" and taken == self._available:
+            notes.insert(0, _notes.UNSAMPLED)
         if not winner["meets_min_ratio"]:
             notes.insert(0, _notes.nearest_note(winner, preference.min_ratio))
         self.notes_ = (*self._search_notes, *notes)

@@ -90,6 +90,14 @@ class SplitData:
         with one_thread():
             return self._held_out(self.splits["test"]).is_favored(model, self.favorable)
 
+    def favored_in_training(self, model: Any) -> Integers:
+        """Count by cell the training rows that a model favors."""
+        cells = self.rows.cells[self.splits["train"]]
+        with one_thread():
+            return HeldOut(self.training.X, cells, self.table.rows.size).favored(
+                model, self.favorable
+            )
+
     def _order(self, draw: int = 0) -> list[Integers]:
         return self.rows.draw_order(self.splits["train"], self.seed, draw)
 

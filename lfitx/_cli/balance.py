@@ -20,11 +20,12 @@ class BalanceOptions:
     strategy: Annotated[
         str,
         Option(
-            metavar="grid|guided",
-            help="grid is the published search. guided needs far fewer fits and comes nearer to "
-            "equal rates, but may repeat rows and reverse an advantage in the sample.",
+            metavar="auto|guided|grid",
+            help="guided needs few fits and comes nearest to equal rates, but may repeat rows and "
+            "reverse an advantage in the sample. grid is the published search. auto is guided, "
+            "unless you change an option of the grid.",
         ),
-    ] = "grid"
+    ] = "auto"
     goal: Annotated[
         str,
         Option(
@@ -41,7 +42,7 @@ class BalanceOptions:
     ] = None
     di_label: Annotated[
         str | None,
-        Option(metavar="VALUE", help="The label whose rates are compared; by default the rarer."),
+        Option(metavar="VALUE", help="The label whose rates are compared; by default the favorable."),
     ] = None
     size: Annotated[
         str,
@@ -109,7 +110,7 @@ def run(
     also --ignore it.
 
     Example: lfitx balance loans.csv --target approved --favorable yes --protected race
-    --strategy guided --out out
+    --out out
     """
     from lfitx._balance.report import contents
     from lfitx._balance.rules import compare_rules

@@ -9,6 +9,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if Path(__file__).parent in item.path.parents:
             item.add_marker(pytest.mark.filterwarnings("ignore:On the final split"))
+            item.add_marker(pytest.mark.filterwarnings("ignore:The balanced model levels down"))
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -70,6 +70,7 @@ def test_a_point_is_scored_on_every_training_row_by_a_model_that_has_not_seen_it
 
     monkeypatch.setattr(LeastSquares, "predict", recording)
     search = guided()
+    del asked[1]  # The baseline's view of its own rows scores no point.
     for (seen, _), predicted in zip(fits[1:-1], asked[1:-2], strict=True):
         assert not set(seen.index) & set(predicted.index)
     first = pd.concat(asked[1:5]).sort_index()

@@ -17,16 +17,18 @@ def sampler(**options):
 
 def test_the_sample_has_the_worked_counts_and_no_row_twice():
     X, y, group = table_with((19500, 500, 1900, 100))
-    drawn = sampler(alpha=0.5, beta=0.8, gamma=0.4)
+    drawn = sampler(alpha=0.5, beta=0.8, gamma=0.4, size="common")
     rows, labels = drawn.fit_resample(X, y, sensitive_features=group)
     assert rows.ravel().tolist() == sorted(set(drawn.sample_indices_))
     found = np.bincount(2 * (group[drawn.sample_indices_] == "b") + 1 - labels)
     assert tuple(found) == drawn.sample_counts_ == (166, 112, 68, 48)
 
 
-def test_the_largest_sample_at_the_origin_is_the_whole_table():
-    X, y, group = table_with((333, 71, 97, 43))
-    assert len(sampler(size="largest").fit_resample(X, y, sensitive_features=group)[0]) == len(X)
+def test_a_sampler_keeps_as_many_rows_as_its_balance_allows():
+    X, y, group = table_with((19500, 500, 1900, 100))
+    assert len(sampler().fit_resample(X, y, sensitive_features=group)[0]) == len(X)
+    drawn = sampler(alpha=0.5, beta=0.8, gamma=0.4).fit(X, y, sensitive_features=group)
+    assert (sum(drawn.sample_counts_), drawn.sample_counts_[3]) == (821, 100)
 
 
 def test_index_and_dtypes_follow_the_rows():
@@ -171,12 +173,16 @@ def test_another_spelling_of_the_privileged_value_gets_a_warning():
 
 
 @pytest.mark.parametrize("missing", [None, np.nan, pd.NA, "", "?"])
-def test_rows_without_a_protected_value_are_counted_and_never_sampled(missing):
+def test_rows_without_a_protected_value_are_kept_except_at_the_published_size(missing):
     X, y, group = table_with((60, 20, 30, 30))
-    drawn = sampler(size="largest")
+    groups = [missing] * 5 + group[5:].tolist()
     with pytest.warns(UserWarning, match="missing in 5 rows"):
-        drawn.fit(X, y, sensitive_features=[missing] * 5 + group[5:].tolist())
-    assert drawn.sample_indices_.tolist() == list(range(5, 140))
+        largest, common = (
+            sampler(size=size).fit(X, y, sensitive_features=groups)
+            for size in ("largest", "common")
+        )
+    assert largest.sample_indices_.tolist() == list(range(140))
+    assert common.sample_indices_.min() >= 5
 
 
 # The other checks of scikit-learn call fit without a protected column.

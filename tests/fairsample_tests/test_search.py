@@ -41,8 +41,9 @@ def plain_scores(model, rows, label="yes", table=(X, y, group)):
     return pytest.approx((matthews_corrcoef(y, predicted), rates["b"] / rates["a"]))
 
 
-def test_the_defaults_try_the_published_grids_at_the_common_size():
+def test_the_grids_defaults_are_the_published_ones():
     search = BalanceSearch(LeastSquares(), privileged="a", favorable="yes", random_state=0)
+    search.set_params(strategy="grid")
     table = biased_table(400)
     results = search.fit(table[0].to_numpy(), table[1], sensitive_features=table[2]).results_
     coarse, fine = (results[results["level"] == level] for level in (0, 1))
@@ -60,7 +61,7 @@ def test_the_defaults_try_the_published_grids_at_the_common_size():
 def test_scores_are_those_of_a_plain_fit_on_each_levels_own_rows(search):
     train = search.splits_["train"]
     for row in search.results_.query("status == 'ok'").iloc[::6].itertuples():
-        sampler = BalanceSampler(privileged="a", favorable="yes", random_state=0)
+        sampler = BalanceSampler(privileged="a", favorable="yes", size="common", random_state=0)
         sampler.set_params(alpha=row.alpha, beta=row.beta, gamma=row.gamma)
         sample = sampler.fit_resample(X.iloc[train], y[train], sensitive_features=group[train])
         model = LeastSquares().fit(*sample)
@@ -115,10 +116,10 @@ def test_the_final_scores_are_those_of_the_baseline_and_the_winner(search):
     )
 
 
-def test_di_counts_the_rarer_label_unless_told_otherwise(search):
+def test_di_counts_the_favorable_label_unless_told_otherwise(search):
     assert search.di_label_ == "yes"
     assert "DI, counting 'yes'" in search.summary()
-    assert fitted(favorable="no", privileged="b").di_label_ == "yes"
+    assert fitted(favorable="no", privileged="b").di_label_ == "no"
     other = fitted(di_label="no")
     pd.testing.assert_series_equal(
         other.results_["di"], other.results_["di_unfavorable"], check_names=False
@@ -161,7 +162,12 @@ def test_infeasible_points_are_skipped_and_counted():
 @pytest.mark.parametrize(("favorable", "privileged"), [("yes", "a"), ("no", "b")])
 def test_a_tuned_threshold_scores_as_its_model_predicts(estimator, favorable, privileged):
     search = fitted(
-        estimator, favorable=favorable, privileged=privileged, tune_threshold=True, radius=0
+        estimator,
+        favorable=favorable,
+        privileged=privileged,
+        di_label="yes",
+        tune_threshold=True,
+        radius=0,
     )
     search.results_ = search.results_.dropna(subset="threshold").reset_index(drop=True)
     search.refit(X, y, sensitive_features=group)
@@ -340,7 +346,7 @@ def test_a_partition_too_small_to_split_is_refused_with_the_counts():
         ({"min_ratio": 80}, "min_ratio must be a number from 0 to 1"),
         ({"di_label": "maybe"}, "di_label value 'maybe' does not occur"),
         ({"goal": "parity"}, "goal must be 'selection', 'opportunity' or 'odds'"),
-        ({"strategy": "fast"}, "strategy must be 'grid' or 'guided'"),
+        ({"strategy": "fast"}, "strategy must be 'auto', 'guided' or 'grid'"),
         ({"size": "big"}, "'common' or 'largest'"),
         ({"gamma_max": 100}, "gamma_max must be a number from 0 to 10"),
         ({"step": 0.125}, "multiple of 0.01"),

@@ -17,7 +17,7 @@ from lfitx._balance.rules import compare_rules
 from lfitx._balance.search import balance
 from lfitx._core.text import csv_text
 
-pytestmark = pytest.mark.filterwarnings("ignore:On the final split")
+pytestmark = pytest.mark.filterwarnings("ignore:On the final split", "ignore:The balanced model")
 
 FILES = [
     "balance.json",
@@ -238,7 +238,7 @@ def test_a_mistake_exits_2_with_its_cause_and_writes_nothing(changes, message, r
     assert re.search(message, result.err)
 
 
-GUIDED = {"strategy": "guided", "privileged": None, "step": None, "radius": None, "model": "nb"}
+GUIDED = {"privileged": None, "step": None, "radius": None, "model": "nb"}
 
 
 def test_crossed_columns_are_balanced_and_every_file_tells_the_same(run, tmp_path):
@@ -279,7 +279,8 @@ def test_balance_json_keeps_every_field_of_format_1(strategy, run, monkeypatch):
     written = json.loads(result.files["balance.json"])
     for wording in ("titles", "notes"):
         assert type(written.pop(wording)) is type(stored.pop(wording))
-    assert leaves(written) == pytest.approx(leaves(stored))
+    now, then = leaves(written), leaves(stored)
+    assert {path: now[path] for path in then} == pytest.approx(then)
 
 
 def test_a_crossed_group_may_be_privileged_and_the_goal_is_named(run):
