@@ -89,6 +89,11 @@ def odd_dates(values: Sequence[Any]) -> list[str]:
     return [value for value in odd if value is not None]
 
 
+def are_day_counts(values: Sequence[object]) -> bool:
+    """Tell whether values could be dates as a spreadsheet stores them, such as 45356."""
+    return all(type(value) is int and value in _SPREADSHEET_DAYS for value in values)
+
+
 def in_order(texts: list[Any]) -> list[Any]:
     """Put dates and times in their true order, whatever their spelling. Leave other values be."""
     numbers = as_numbers(texts)
@@ -101,7 +106,7 @@ def same_moments(known: Sequence[Any], found: Sequence[Any]) -> dict[Any, str]:
     Whole numbers are taken for a spreadsheet's count of days, if the known values are dates.
     """
     kind, written = kind_of(known), found
-    if kind == "dates" and all(type(x) is int and x in _SPREADSHEET_DAYS for x in found):
+    if kind == "dates" and are_day_counts(found):
         written = [str(_SPREADSHEET_DAY_ZERO + timedelta(days)) for days in found]
     if kind is None or kind != kind_of(written):
         return {}

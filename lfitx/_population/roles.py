@@ -52,17 +52,15 @@ class Roles:
         return replace(self, table=table, reasons=every, dates=dates)
 
     def notes(self) -> Iterator[str]:
-        """Say what was left out and why, with the flag that overrules it."""
+        """Say what was left out and why, and last of all how to overrule that."""
         by_reason = defaultdict(list)
         for name in self.table.ids:
             by_reason[self.reasons[name]].append(name)
-        for reason, names in by_reason.items():
+        for left, (reason, names) in enumerate(by_reason.items(), 1 - len(by_reason)):
             if len(names) > 1 and reason.startswith("it "):
                 reason = "each " + reason.removeprefix("it ")
-            yield (
-                f"Left out {listing(names, _MOST_LISTED)}: {reason}. "
-                "Name a column in keep= (--keep) to use it anyway."
-            )
+            overrule = "" if left else " To use a column anyway, name it in keep= (--keep)."
+            yield f"Left out {listing(names, _MOST_LISTED)}: {reason}.{overrule}"
 
     def cautions(self, settings: Settings) -> Iterator[str]:
         """Say what only the user can settle about the columns."""

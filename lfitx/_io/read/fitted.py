@@ -4,14 +4,19 @@ Each file is typed and tidied alone, so two files can disagree on what is a numb
 spelling of a word to keep.
 """
 
+from typing import Any
+
 import pandas as pd
 
 from lfitx._core import cells, times
-from lfitx._core.attributes import Categories
+from lfitx._core.attributes import Categories, Intervals
 from lfitx._core.errors import warn
 from lfitx._core.schema import Schema
 from lfitx._io.read.grid import Kind
 from lfitx._io.read.spellings import lookalikes
+
+_YEARS = (1900, 2100)
+_DAYS_BY_1927 = 10_000
 
 
 def pinned_types(schema: Schema) -> dict[str, Kind]:
@@ -34,6 +39,8 @@ def respelled(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     """Give words and dates the spelling that the schema knows them by, with a warning."""
     frame = schema.spelled(frame)
     for attribute in (*schema.features, *schema.targets):
+        if isinstance(attribute, Intervals) and attribute.name in frame:
+            _check_years(attribute, frame[attribute.name])
         if not isinstance(attribute, Categories) or attribute.name not in frame:
             continue
         known = {value for value in attribute.values if isinstance(value, str)}
@@ -49,3 +56,16 @@ def respelled(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
             column = [changes.get(cell, cell) for cell in frame[attribute.name].tolist()]
             frame = cells.with_column(frame, attribute.name, column)
     return frame
+
+
+def _check_years(attribute: Intervals, column: pd.Series) -> None:
+    """Warn where the program was learned from dates as years, and the file has counts of days."""
+    if not attribute.cuts or not all(_YEARS[0] < cut < _YEARS[1] for cut in attribute.cuts):
+        return
+    values: list[Any] = [value for value in cells.categories(column)[1] if value is not None]
+    if values and times.are_day_counts(values) and min(values) > _DAYS_BY_1927:
+        warn(
+            f"The program cuts {attribute.name!r} at {attribute.cuts[0]:.1f}, but the file's "
+            f"numbers start at {values[0]}. If they are a spreadsheet's dates, they were misread: "
+            "format the column as dates, and save the file again."
+        )

@@ -32,7 +32,7 @@ def find_table(rows: Iterator[Row], options: ReadOptions, account: Account) -> G
     check_shape(0, len(_filled(head[0][1])))
     start = _table_start(head)
     above, head = head[:start], head[start:]
-    if len(head) > 1 and _RULE.fullmatch("".join(head[1][1])):
+    if len(head) > 1 and _is_rule(head[1][1]):
         del head[1]
     has_header = _has_header(head, options.names, above, account)
     if not has_header:
@@ -56,6 +56,12 @@ def find_table(rows: Iterator[Row], options: ReadOptions, account: Account) -> G
 
 def _filled(row: Iterable[str]) -> list[str]:
     return [cell for cell in row if cell.strip()]
+
+
+def _is_rule(row: list[str]) -> bool:
+    """Tell a line under the header, or a row of units that has only dashes and blanks."""
+    cells = {cell.strip() for cell in row}
+    return bool(_RULE.fullmatch("".join(row))) or cells == {"", "-"}
 
 
 def _without_blanks(rows: Iterable[Row], account: Account) -> Iterator[Row]:

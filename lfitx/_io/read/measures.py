@@ -23,6 +23,7 @@ _ROUND = re.compile(r"\.\d\d0(?!\d)")
 _COMMON_MISSING = {case(word) for word in MISSING_NUMBER_TEXT for case in (str.lower, str.upper)}
 _COMMON_MISSING |= {"NaN", "None"}
 _PADDED_CODE = re.compile(r"\n *0[0-9]+ *\n")
+_LETTERED_CODE = re.compile(r"[A-Z]{1,3}-?[0-9]{1,3}[A-Z]?")
 _LONG_INTEGER = re.compile(r"[+-]?[0-9]{16,}")
 _MAYBE_THOUSANDS = re.compile(r" *[+-]?([1-9][0-9]{0,2}[.,][0-9]{3}|[0-9]*) *")
 
@@ -193,6 +194,8 @@ def _mixed(
     several_styles = len(misfits) == len(strays) and all(n.has_plain_unit for n in misfits)
     if numbers <= min(len(strays), FEW_VALUES) and not several_styles:
         return NotNumbers()
+    if _are_codes(strays, parsed):
+        return NotNumbers("codes")
     rows = np.flatnonzero(np.array([x in stray for x in cells.spellings.tolist()])[cells.codes])
     first = listing([cells.spellings[cells.codes[rows[0]]]])
     found = f"Column {name!r} holds numbers, but line {grid.lines[rows[0]]:,} has {first}"
@@ -204,3 +207,9 @@ def _mixed(
     if many or several_styles or len(rows) <= max(1, len(cells.codes) // 50):
         account.column_doubts[name].append(f"{found} So the column was read as text. {mend}.")
     return NotNumbers("numbers among words")
+
+
+def _are_codes(strays: list[str], numerals: Iterable[str]) -> bool:
+    """Tell grades such as 9, 23, M1 and N25 from a measurement with a few slips in it."""
+    coded = len(strays) > 1 and all(map(_LETTERED_CODE.fullmatch, strays))
+    return coded and all(text.isdigit() and len(text) <= 3 for text in numerals)

@@ -22,6 +22,7 @@ EXPECTED = pd.DataFrame(
     }
 )
 SAME = {
+    "dashes for units": HEADER + "-,,-,\n" + BODY,
     "clean": CLEAN,
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),

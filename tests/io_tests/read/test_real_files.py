@@ -3,9 +3,11 @@
 import re
 import shlex
 
+import pandas as pd
 import pytest
 from io_tests.read.samples import unzipped, workbook, zipped
 
+import lfitx
 from lfitx import InputError, LfitxWarning
 
 pytestmark = pytest.mark.filterwarnings("error::lfitx.LfitxWarning")
@@ -152,3 +154,19 @@ def test_a_written_rule_finds_its_date_in_another_spelling(cli, tmp_path):
 @pytest.mark.parametrize(("name", "cell"), [("a", "+ANY"), ("a", "~{<:Ky2;S{#.~}"), ("BMI", "x")])
 def test_plain_ascii_is_read_as_it_is_written(read, name, cell):
     assert read(f"{name},hired\n" + f"{cell},yes\nBA,no\n" * 4)[name][0] == cell
+
+
+@pytest.mark.parametrize("lettered", [["M1", "M2"], [f"N{step}P" for step in range(30)]])
+def test_grades_of_which_some_have_letters_are_codes(read, lettered):
+    grades = [*map(str, range(5, 40)), *lettered] * 2
+    frame = read("grade,y\n" + "".join(f"{x},{at % 2}\n" for at, x in enumerate(grades)))
+    assert frame["grade"].tolist() == grades
+    assert lfitx.learn(frame, "y", engine="python").schema.features[0].size == len(grades) / 2
+
+
+@pytest.mark.filterwarnings("default")
+def test_counts_of_days_are_not_taken_for_years_in_silence(cli, tmp_path):
+    (tmp_path / "t.csv").write_text("day,n\n45342,1\n45323,1\n")
+    years = pd.DataFrame({"day": [2023.5, 2024.25], "y": list("ab")})
+    lfitx.learn(years, "y", bins={"day": [2024]}, engine="python").save(tmp_path / "model.json")
+    assert "a spreadsheet's dates" in cli("predict", tmp_path, tmp_path / "t.csv").err

@@ -60,12 +60,12 @@ def test_each_doubtful_column_is_named_once_with_the_flag_that_changes_it(extrac
     assert first == "Auditing 'hired' by 'sex', in 300 rows."
     assert held.startswith("Held equal: 'club', 'merit'. ")
     expected = {
-        "First Name": ("Left out 'applicant_id', ", "--keep"),
+        "First Name": ("Left out 'applicant_id', ",),
         "country": ("every row has the same value",),
-        "title": ("Left out", "--keep"),
+        "title": ("Left out",),
         "club": ("'sex' can be told from", "--ignore 'club'"),
-        "status": ("repeats 'hired'", "--keep"),
-        "desk": ("outcome is favorable", "--keep"),
+        "status": ("repeats 'hired'",),
+        "desk": ("outcome is favorable",),
         "reason": ("outcome is unfavorable", "--keep"),
     }
     assert len(others) == len(expected)
