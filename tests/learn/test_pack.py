@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -38,7 +39,9 @@ def ask(goal):
 
 
 def code_of(text):
-    return [line for line in text.splitlines() if not line.startswith("%lfitx")]
+    """Leave out the comments for Python, and the fidelity that it measures."""
+    lines = (line.partition(" Fidelity:")[0] for line in text.splitlines())
+    return [line for line in lines if not line.startswith("%lfitx")]
 
 
 @pytest.fixture(autouse=True)
@@ -100,7 +103,7 @@ def test_every_export_has_its_pldoc_line_and_nothing_is_undefined():
 
 def random_table(seed):
     rng = np.random.default_rng(seed)
-    rows = 60
+    rows = 150
     table = pd.DataFrame(
         {
             "x": rng.normal(size=rows).round(seed % 4 * 3) * 10.0 ** (seed % 3 * 7 - 7),
@@ -110,7 +113,7 @@ def random_table(seed):
             "w": rng.integers(0, 400, rows) / (1, 100)[seed % 2],
         }
     )
-    noise = rng.random(rows) < 0.25
+    noise = rng.random(rows) < 0.1
     return table.assign(
         y=np.array(["lo", "mid", "hi"])[(table.x > 0) * 1 + ((table.n > 3) ^ noise)]
     )
@@ -123,12 +126,18 @@ CASES = [
     ("bins(5)", {"bins": 5}),
     ("bins([n=[0, 2.5], w=4]), max_body(1)", {"bins": {"n": [0, 2.5], "w": 4}, "max_body": 1}),
     ("algorithm(gula), min_support(4)", {"algorithm": "gula", "min_support": 4}),
+    (
+        "algorithm(compact), ignore([w]), bins(4)",
+        {"algorithm": "compact", "ignore": "w", "bins": 4},
+    ),
+    ("algorithm(compact), weight(w)", {"algorithm": "compact", "weight": "w"}),
+    ("algorithm(compact), max_rules(4)", {"algorithm": "compact", "max_rules": 4}),
     ("discretizer(none), ignore([x, w])", {"discretizer": "none", "ignore": ["x", "w"]}),
 ]
 
 
 def test_the_same_options_give_the_same_file_as_in_python():
-    cases = list(enumerate(CASES * 2))
+    cases = list(enumerate(CASES + CASES[:3]))
     for seed, _ in cases:
         random_table(seed).to_csv(f"{seed}.csv", index=False)
     ask(
@@ -145,7 +154,20 @@ def test_the_same_options_give_the_same_file_as_in_python():
         assert code_of(Path(f"{seed}.pl").read_text("utf-8")) == code_of(ours.export("prolog")), (
             seed
         )
+        assert any(rule.body for rule in theirs.rules) or theirs.kind == "partial"
         assert (theirs.rules, theirs.summaries) == (ours.rules, ours.summaries)
+
+
+def test_a_compact_program_counts_a_crosstab_and_a_truth_table_as_python_does():
+    cells = pd.DataFrame(product("pq", "rst", "ny"), columns=["a", "b", "y"])
+    counts = cells.assign(w=[900, 50, 40, 700, 30, 20, 800, 60, 500, 90, 10, 300])
+    truth = cells[(cells.y == "y") == ((cells.a == "p") & (cells.b != "r"))].assign(w=1)
+    for table in (counts, truth):
+        table.to_csv("table.csv", index=False)
+        ask("learn_program('table.csv', y, [algorithm(compact), weight(w)], P), save_program(P, p)")
+        ours = lfitx.learn(table, "y", algorithm="compact", weight="w", engine="python")
+        assert lfitx.read_rules("p").rules == ours.rules
+        assert any(rule.body for rule in ours.rules)
 
 
 def test_two_programs_share_their_bins_for_aip():

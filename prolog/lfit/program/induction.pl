@@ -1,8 +1,9 @@
 :- module(lfit_induction,
           [ induce/4                    % +Table, +Options, -Kind, -Rules
           ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [foldl/4, include/3, maplist/3, maplist/4]).
-:- use_module(library(lists), [append/2, member/2, sum_list/2]).
+:- use_module(library(lists), [append/2, member/2, nth0/3, sum_list/2]).
 :- use_module(library(option), [option/3]).
 :- use_module('../arithmetic_check', [check_arithmetic/0]).
 :- use_module('../bitset', [bitset_intersection/3]).
@@ -11,6 +12,7 @@
 :- use_module('../pride', [pride/4]).
 :- use_module('../table/attributes', [attribute_labels/2]).
 :- use_module('../table/lists', [sorted_by/3]).
+:- use_module(compact_task, [compact_rules/4]).
 :- use_module(states, [table_problem/2]).
 
 /** <module> From a fitted table to rules with their figures and votes */
@@ -27,20 +29,46 @@ induce(Table, Options, Kind, Rules) :-
     length(Problem.states, Count),
     All is (1 << Count) - 1,
     option(algorithm(Algorithm), Options, pride),
-    append(Problem.attributes, Tests),
-    maplist(exact_rules(Algorithm, Problem.attributes, All, Options), Problem.heads, Found0),
-    maplist(measured(Tests, All), Problem.heads, Found0, Found1),
-    option(min_support(Least), Options, 0),
-    maplist(include(has_support(Least)), Found1, Found),
-    (   maplist(is_complete(Tests), Problem.heads, Found)
-    ->  Kind = exact
-    ;   Kind = partial
+    (   Algorithm == compact
+    ->  Kind = approximate,
+        compact_program(Table, Problem, All, Options, Found)
+    ;   exact_program(Algorithm, Problem, All, Options, Kind, Found)
     ),
     attribute_labels(Table.target, Labels),
     maplist(with_outcome, Labels, Found, Groups),
-    append(Groups, Unvoted),
-    with_votes(Unvoted, Voted),
+    append(Groups, Weighed),
+    (   Algorithm == compact
+    ->  Voted = Weighed
+    ;   with_votes(Weighed, Voted)
+    ),
     maplist(finished(Table.scale), Voted, Rules).
+
+%   Found has a list of weighed rules for each outcome.
+compact_program(Table, Problem, All, Options, Found) :-
+    compact_rules(Table, Problem, Options, Pairs),
+    Heads = Problem.heads,
+    findall(Own, ( nth0(Code, Heads, _), findall(Rule, member(Code-Rule, Pairs), Own) ), Found0),
+    findall(Test, ( member(_-Rule, Pairs), get_dict(tests, Rule, Own), member(Test, Own) ), Used0),
+    sort(Used0, Used),
+    append(Problem.attributes, Single),
+    maplist(test_states(Single), Used, Index),
+    maplist(measured(Index, All), Heads, Found0, Found).
+
+test_states(Single, Test, Test-States) :-
+    Test = test(Name, Codes, _),
+    aggregate_all(sum(Set), ( member(Code, Codes), memberchk(test(Name, [Code], _)-Set, Single) ),
+                  States).
+
+exact_program(Algorithm, Problem, All, Options, Kind, Found) :-
+    append(Problem.attributes, Index),
+    maplist(exact_rules(Algorithm, Problem.attributes, All, Options), Problem.heads, Found0),
+    maplist(measured(Index, All), Problem.heads, Found0, Found1),
+    option(min_support(Least), Options, 0),
+    maplist(include(has_support(Least)), Found1, Found),
+    (   maplist(is_complete(Index), Problem.heads, Found)
+    ->  Kind = exact
+    ;   Kind = partial
+    ).
 
 exact_rules(Algorithm, Attributes, All, Options, Head, Rules) :-
     Negatives is All xor Head.positives,
