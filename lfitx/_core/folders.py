@@ -31,7 +31,9 @@ AUDIT = ResultKind(
     ("report.html", "tables.xlsx", "findings.pl", "summary.json", *PROGRAM.files),
 )
 REPAIR = ResultKind(
-    "a repair", ("repair.json",), ("report.html", "baseline.json", "front.csv", *PROGRAM.files)
+    "a repair",
+    ("repair.json",),
+    ("report.html", "baseline.json", "front.csv", "candidates.csv", *PROGRAM.files),
 )
 REVIEW = ResultKind("a review", ("review.html", "review.xlsx"))
 BALANCE = ResultKind(

@@ -32,6 +32,14 @@ def render(template: str, *, script: str | None = None, **context: Any) -> str:
     )
 
 
+def framed(title: str, page: str) -> str:
+    """Show a page in a notebook. A frame keeps the page's styles and the notebook's apart."""
+    frame = '<iframe title="{}" sandbox="allow-scripts" style="{}" srcdoc="{}"></iframe>'
+        '<iframe title="{}" sandbox="allow-scripts" style="width:100%;height:44rem" srcdoc="{}">'
+    )
+    return str(Markup(frame).format(title, "width:100%;height:44rem", page))
+
+
 def plain_text() -> AbstractContextManager[None]:
     """Draw labels as they are written. Matplotlib would read ``$x^2$`` as mathematics."""
     import matplotlib
