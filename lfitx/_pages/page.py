@@ -35,8 +35,6 @@ def render(template: str, *, script: str | None = None, **context: Any) -> str:
 def framed(title: str, page: str) -> str:
     """Show a page in a notebook. A frame keeps the page's styles and the notebook's apart."""
     frame = '<iframe title="{}" sandbox="allow-scripts" style="{}" srcdoc="{}"></iframe>'
-        '<iframe title="{}" sandbox="allow-scripts" style="width:100%;height:44rem" srcdoc="{}">'
-    )
     return str(Markup(frame).format(title, "width:100%;height:44rem", page))
 
 
