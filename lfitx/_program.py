@@ -22,6 +22,7 @@ from lfitx._core.origin import Origin
 from lfitx._core.scorecard import scorecard
 from lfitx._core.text import figure, printable
 from lfitx._io import export
+from lfitx._io.notebook import program_html
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,6 +53,9 @@ class Program(Model):
             vote = f", vote {rule.vote}" * (self.kind == "approximate")
             lines.append(printable(f"{describe(self, rule)}  [{figures}{vote}]"))
         return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        return program_html(self)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_details" in state:  # The first release pickled its fields under private names.
