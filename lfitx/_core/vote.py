@@ -61,8 +61,13 @@ class Ballot:
         """
         lines, winners = np.arange(len(votes))[:, None], self.winners(votes)[:, None]
         behind = votes - votes[lines, winners]
-        shares = np.maximum(np.divide(totals, sum(totals) or 1), _NUDGE)
-        lean = (1 - math.log(odds, ODDS_PER_VOTE)) * np.log(shares)
-        scores = np.minimum(behind * math.log(odds) + lean - lean[winners], (behind - 1) * _NUDGE)
+        leans = lean(odds, totals)
+        scores = np.minimum(behind * math.log(odds) + leans - leans[winners], (behind - 1) * _NUDGE)
         scores[lines, winners] = 0
         return scores
+
+
+def lean(odds: float, totals: Sequence[float]) -> NDArray[np.float64]:
+    """Give what each code's training weight adds to its log odds. At the usual odds it is 0."""
+    shares = np.maximum(np.divide(totals, sum(totals) or 1), _NUDGE)
+    return (1 - math.log(odds, ODDS_PER_VOTE)) * np.log(shares)

@@ -18,7 +18,8 @@ _LARGEST = repr(sys.float_info.max)
 class Dialect:
     """The SQL that both SQLite and DuckDB run. The other dialects state how they differ.
 
-    ``types`` gives the names that a database has for each kind of cell.
+    ``types`` gives the names that a database has for each kind of cell. ``fence`` ends a subquery,
+    so that its expressions are not copied into every place that uses them.
     """
 
     title = "SQLite and DuckDB"
@@ -28,6 +29,7 @@ class Dialect:
         "time": ("TIME", "TIME_NS"),
     }
     collation = "binary"
+    fence = f"LIMIT {10**18} OFFSET 0"
     spaces = "' \t\xa0'"  # The two have no function in common that names a character.
 
     def identity(self, name: str) -> bytes:
@@ -96,16 +98,9 @@ class Dialect:
         SQLite may be built without POWER, so each binary digit of the exponent gives a factor.
         """
         return "\n  * ".join(
-            f"CASE WHEN ({exponent}) & {2**n} > 0 THEN {base**2**n:.17e} ELSE 1 END"
+            f"CASE WHEN ({exponent}) & {2**n} > 0 THEN {base**2**n:.17e} ELSE 1e0 END"
             for n in range(most.bit_length() or 1)
         )
-
-    def fence(self, *, is_large: bool) -> str:
-        """End a subquery so that its expressions are not copied into every place that uses them.
-
-        That also keeps a filter on the result from reaching the table's indexes.
-        """
-        return f"LIMIT {10**18} OFFSET 0" * is_large
 
 
 class SQLite(Dialect):
@@ -118,6 +113,7 @@ class SQLite(Dialect):
 
 class DuckDB(Dialect):
     title = "DuckDB"
+    fence = ""
     spaces = " || ".join(f"chr({code})" for code in _SPACES)
 
     def number(self, x: float) -> str:
@@ -130,9 +126,6 @@ class DuckDB(Dialect):
     def power(self, base: float, exponent: str, most: int) -> str:
         return f"POWER({self.number(base)}, {exponent})"
 
-    def fence(self, *, is_large: bool) -> str:
-        return ""
-
 
 class Postgres(Dialect):
     title = "PostgreSQL"
@@ -143,6 +136,7 @@ class Postgres(Dialect):
         "time": ("time without time zone",),
     }
     collation = "C"
+    fence = "OFFSET 0"
     spaces = DuckDB.spaces
 
     def identity(self, name: str) -> bytes:
@@ -174,9 +168,6 @@ class Postgres(Dialect):
         least = int(math.log(sys.float_info.min, base) / 2)
         capped = exponent if most <= least else f"LEAST({exponent}, {least})"
         return f"POWER(CAST({base!r} AS double precision), {capped})"
-
-    def fence(self, *, is_large: bool) -> str:
-        return "OFFSET 0"
 
 
 DIALECTS = {"sqlite": SQLite(), "duckdb": DuckDB(), "postgres": Postgres()}

@@ -14,11 +14,12 @@ from xml.etree.ElementTree import Element
 
 from lfitx._core.condition import Condition, value_text
 from lfitx._core.errors import InputError
-from lfitx._core.model import Model, ballot, caveat, describe_body, narrowed
+from lfitx._core.model import Model, ballot, caveat, describe_body, is_compact, narrowed
 from lfitx._core.outcomes import wanted_code
 from lfitx._core.rule import Rule
 from lfitx._core.yardsticks import MOST_REASONS, Yardstick, yardsticks
 from lfitx._io.export import pmml_syntax as pmml
+from lfitx._io.export.odds import OddsRecipe
 from lfitx._io.export.pmml_fields import Fields
 from lfitx._io.export.pmml_syntax import Expression, apply, constant, element, field, total
 from lfitx._version import __version__
@@ -170,7 +171,25 @@ class _Card:
                 is_new = apply("if", apply("notEqual", reason, field(codes[rank - 2])), reason)
                 reason = apply("if", apply("isNotMissing", reason), is_new)
             yield _output(spare(f"reason_{rank}"), "string", reason, feature="transformedValue")
+        if is_compact(self._model):
+            yield from self._probabilities(field(score))
         yield self._prediction(score)
+
+    def _probabilities(self, points: Element) -> Iterator[Element]:
+        recipe, target = OddsRecipe.of(self._model, self._vote), self._vote.target
+        high, low = self._high, 1 - self._high
+        evidence = apply("-", points, recipe.offsets[high] - recipe.offsets[low])
+        odds = apply("pow", recipe.per_vote, evidence)
+        if recipe.leans and all(recipe.weights):
+            odds = apply("*", odds, recipe.weights[high] / recipe.weights[low])
+            is_likelier = apply("greaterOrEqual", evidence, self._least)
+            odds = apply("if", is_likelier, apply("max", odds, 1), apply("min", odds, 1))
+        for code, label in enumerate(target.labels):
+            chance = apply("/", 1, apply("+", 1, apply("/", 1, odds) if code == high else odds))
+            if not all(recipe.weights):
+                chance = constant(int(recipe.weights[code] > 0))
+            name = self._fields.spare(f"probability_{target.name}_{value_text(label)}")
+            yield _output(name, "double", chance, feature="transformedValue")
 
     def _prediction(self, score: str) -> Element:
         target, kind = self._vote.target, pmml.data_type(self._vote.target.labels)

@@ -11,14 +11,15 @@ from lfitx._core import cells
 from lfitx._core.attributes import Attribute, Categories, Intervals
 from lfitx._core.cells import Value
 from lfitx._core.checks import check_choice
-from lfitx._core.condition import Condition
+from lfitx._core.condition import Condition, value_text
 from lfitx._core.errors import InputError, listing
 from lfitx._core.hashes import Clusters, JoinedHash, parts_of
-from lfitx._core.model import Model, ballot, caveat, narrowed
+from lfitx._core.model import Model, ballot, caveat, is_compact, narrowed
 from lfitx._core.rule import Rule
 from lfitx._core.vote import Ballot
 from lfitx._io.export import sql_syntax as sql
 from lfitx._io.export.dialects import DIALECTS, Dialect
+from lfitx._io.export.odds import OddsRecipe
 from lfitx._io.export.ranges import ranges
 from lfitx._io.export.spellings import moments, spellings
 
@@ -27,8 +28,7 @@ _GUIDE = """\
 -- The columns whose names begin with lfitx are its working. A number that a database might read
 -- inexactly is written as a fraction, so 12.78 is (1278 / 1e2)."""
 
-_STEPS = ("cell", "word", "number", "distance", "code", "votes", "winner", "odds")
-_MANY_RULES = 50
+_STEPS = ("cell", "word", "number", "distance", "code", "votes", "winner", "lead", "odds")
 
 # DuckDB turns a CSV column that holds only these words into booleans.
 _READ_AS_BOOLEAN = {"true": ("yes", "t"), "false": ("no", "f")}
@@ -43,9 +43,8 @@ def program_text(model: Model, dialect: str | None = None) -> str:
     _check_names(model, database)
     writer = _Writer(narrowed(model), database)
     ballots = [ballot(model, name) for name in model.targets]
-    results = list(map(writer.prediction, ballots))
-    is_large = len(model.rules) > _MANY_RULES or bool(writer.steps["code"])
-    is_large |= any(vote.target.size > 2 for vote in ballots)
+    results = [x for vote in ballots if is_compact(model) for x in writer.probabilities(vote)]
+    results += map(writer.prediction, ballots)
     steps = [step for step in writer.steps.values() if step]
     lines = [f"-- A logic program from lfitx, for {database.title}.", f"-- {caveat(model)}", _GUIDE]
     lines += ["SELECT data.*,", ",\n".join(results)]
@@ -53,7 +52,7 @@ def program_text(model: Model, dialect: str | None = None) -> str:
         # The working comes first, so that it wins over columns left by an earlier run.
         lines += ["FROM (SELECT", *(f"{text} AS {sql.name(n)}," for n, text in step.items())]
         lines.append("data.*")
-    lines += ["FROM data", *[f"{database.fence(is_large=is_large)}) AS data"] * len(steps)]
+    lines += ["FROM data", *[f"{database.fence}) AS data"] * len(steps)]
     return "\n".join(lines) + "\n"
 
 
@@ -88,6 +87,29 @@ class _Writer:
         ]
         alias = sql.name(f"predicted_{vote.target.name}")
         return "\n  ".join([f"CASE {self._winner(vote)}", *cases]) + f"\nEND AS {alias}"
+
+    def probabilities(self, vote: Ballot) -> Iterator[str]:
+        """Give each outcome's probability, from its odds against the likeliest."""
+        recipe, place = OddsRecipe.of(self._model, vote), self._place(vote)
+        evidence = dict.fromkeys(vote.preference, "0") | self._votes(vote)
+        evidence |= {c: f"({evidence[c]} - {n})" for c, n in enumerate(recipe.offsets) if n}
+        scores, write = list(evidence.values()), self._database.number
+        most = self._add("lead", place, _case(_first_best(scores, ">=", scores)))
+        reach = sum(rule.vote for rule, _ in vote.rules) + sum(map(abs, recipe.offsets))
+        if recipe.leans:
+            cases = _first_best(scores, ">=", [write(recipe.weights[code]) for code in evidence])
+            likeliest = self._add("lead", f"{place} weight", _case(cases))
+        odds = []
+        for code, weight in enumerate(recipe.weights):
+            value = self._database.power(1 / recipe.per_vote, f"{most} - {evidence[code]}", reach)
+            if recipe.leans:
+                value += f" * {write(weight)} / {likeliest}"
+            cell = self._add("odds", f"{place}.{code + 1}", value)
+            odds.append(f"CASE WHEN {cell} < 1 THEN {cell} ELSE 1e0 END" if recipe.leans else cell)
+        for label, own in zip(vote.target.labels, odds, strict=True):
+            alias = sql.name(f"probability_{vote.target.name}_{value_text(label)}")
+            share = f"{own} / ({sql.joined(odds, '+')})"
+            yield f"CASE WHEN {self._winner(vote)} IS NOT NULL THEN {share} END AS {alias}"
 
     def _write_votes(self, vote: Ballot) -> dict[int, str]:
         """Add up the votes of each outcome that can win, in the order of preference."""

@@ -56,7 +56,7 @@ def table(rng, size, *, is_new):
     return pd.DataFrame(columns)
 
 
-def random_scorecard(rng, fitted):
+def random_scorecard(rng, fitted, odds):
     features, (target,) = list(fitted.schema.features), fitted.schema.targets
     bodies = [(f.condition(code),) for f in features for code in range(min(f.size, 8))]
     sizes = [rng.randint(1, min(3, len(features))) for _ in range(8)]
@@ -65,12 +65,12 @@ def random_scorecard(rng, fitted):
         Rule(target.condition(place % 2), body, 9, rng.uniform(1, 9), 0.75, rng.randint(1, 4))
         for place, body in enumerate(bodies)
     ]
-    origin = Origin(algorithm="compact", odds_per_vote={"y": rng.choice([1.1, 1.21])})
+    origin = Origin(algorithm="compact", odds_per_vote={"y": odds})
     return replace(fitted, rules=tuple(rules), kind="approximate", origin=origin)
 
 
 @cache
-def example(name, seed):
+def example(name, seed, odds, moved):
     rng = random.Random(f"{name} {seed}")
     training, rows = table(rng, 36, is_new=False), table(rng, 48, is_new=True)
     options = {"bins": CUTS, "discretizer": dict.fromkeys(["single category", "code"], "none")}
@@ -84,12 +84,22 @@ def example(name, seed):
     y = rng.choices(["no", "yes"], [2, 1], k=len(training))
     fitted = lfitx.learn(training.assign(y=y), "y", keep=list(training), engine="python", **options)
     assert set(fitted.schema.columns) == set(rows)
-    return random_scorecard(rng, fitted), rows
+    program = random_scorecard(rng, fitted, odds)
+    if moved:
+        program = program.with_cutoff(moved, program.predict_proba(rows)[moved].quantile(0.7))
+    return program, rows
 
 
-@pytest.fixture(
-    params=[("columns", 0), ("columns", 1), ("groups", 0), ("joined groups", 0)], ids=str
-)
+# The first release stored lower odds per vote. The last entry is an outcome whose cut-off is moved.
+EXAMPLES = [
+    ("columns", 0, 1.21, None),
+    ("columns", 1, 1.21, "yes"),
+    ("groups", 0, 1.1, None),
+    ("joined groups", 0, 1.1, "no"),
+]
+
+
+@pytest.fixture(params=EXAMPLES, ids=str)
 def case(request):
     program, rows = example(*request.param)
     assert program.predict(rows).nunique() == 2
@@ -109,6 +119,11 @@ def margins(program, rows):
     return (votes[:, 1] - votes[:, 0]).tolist()
 
 
+def assert_has_the_probabilities(result, program, rows):
+    for outcome, chances in program.predict_proba(rows).items():
+        assert result[f"probability_y_{outcome}"].tolist() == pytest.approx(chances.tolist(), 1e-9)
+
+
 def test_the_rows_mean_the_same_to_python_in_every_form(case):
     program, rows = case
     widened = pd.DataFrame(rows.to_dict("records"))
@@ -123,14 +138,18 @@ def test_sql_agrees(case, database):
         result = database.result(program)
         assert result.iloc[:, -1:].to_numpy().tolist() == in_python(program, rows)
         assert (result["lfitx votes 1.2"] - result["lfitx votes 1.1"]).tolist() == margins(*case)
+        assert_has_the_probabilities(result, *case)
 
 
 def test_pmml_agrees(case, decision_engine):
     program, rows = case
-    for cells in (rows, as_text(rows)):
-        result = decision_engine.result(program.export("pmml"), cells)
+    for cells, to in ((rows, None), (as_text(rows), "yes")):
+        result = decision_engine.result(program.export("pmml", to=to), cells)
         assert result[["predicted_y"]].to_numpy().tolist() == in_python(program, rows)
         assert result["points"].tolist() == margins(*case)
+        assert_has_the_probabilities(result, *case)
+        reasons = program.reasons(rows, to=to)
+        assert result[list(reasons)].equals(reasons)
 
 
 def test_the_module_agrees(case):

@@ -6,6 +6,7 @@ import random
 import struct
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -19,6 +20,7 @@ import lfitx
 from lfitx import Rule
 from lfitx._core import cells
 from lfitx._core.attributes import Categories, Intervals
+from lfitx._core.origin import Origin
 from lfitx._io.export.dialects import DIALECTS, Dialect
 
 pytestmark = pytest.mark.filterwarnings("ignore::lfitx.LfitxWarning")
@@ -88,6 +90,21 @@ def test_text_is_a_number_exactly_where_python_reads_one(database):
 def test_the_module_refuses_a_word_among_numbers(by_rate, word):
     with pytest.raises(ValueError, match="must hold a finite number"):
         module_of(by_rate)["predict"]({"rate": word})
+
+
+@pytest.mark.parametrize("odds", [1.21, 1.05])
+def test_every_outcome_has_its_probability_however_far_behind(odds, database):
+    """Of the outcomes, "c" has no rule, and "d" had no training row either."""
+    feature, outcome = Intervals("x", (1.0, 2.0, 3.0)), Categories("y", tuple("abcd"))
+    votes = [(0, 0, 3), (1, 1, 1), (1, 2, 9000)]
+    rules = [Rule(outcome.condition(y), (feature.condition(x),), vote=n) for y, x, n in votes]
+    model = program([feature], rules, outcome, totals=(5.0, 1.0, 2.0, 0.0))
+    model = replace(model, origin=Origin(algorithm="compact", odds_per_vote={"y": odds}))
+    rows = pd.DataFrame({"x": ["1", "2", "3", "4", "65+"]})
+    database.load(rows)
+    *chances, refused = database.result(model).iloc[:, -5:-1].to_numpy().tolist()
+    np.testing.assert_allclose(chances, model.predict_proba(rows[:4]), rtol=1e-9, atol=1e-100)
+    assert refused == [None] * 4
 
 
 def test_an_infinite_number_gets_no_prediction(by_rate, database):

@@ -23,19 +23,29 @@ def reason_codes(engine, model, rows, **options):
 
 
 def reasons(model, rows, **options):
-    found = (model.why(rows.iloc[[place]], **options) for place in range(len(rows)))
-    return [[reason.attribute for reason in each.reasons] for each in found]
+    lines = model.reasons(rows, **options).to_numpy().tolist()
+    return [[name for name in line if name is not None] for line in lines]
 
 
 @pytest.mark.parametrize("name", ["compact", "mixed", "unsupported rules"])
 @pytest.mark.parametrize("to", [None, 0, 1])
 def test_the_reason_codes_are_the_programs_reasons(name, to, decision_engine):
     case = build(name)
-    model, rows = case.program, case.rows.tail(30)
+    model, rows = case.program, case.rows
     to = None if to is None else model.schema.targets[0].labels[to]
     expected = reasons(model, rows, to=to)
     assert any(expected)
     assert reason_codes(decision_engine, model, rows, to=to) == expected
+
+
+@pytest.mark.parametrize("to", ["<=50K", ">50K"])
+def test_the_probabilities_do_not_depend_on_which_way_the_points_count(to, decision_engine):
+    case = build("compact")
+    model = case.program.with_cutoff(">50K", 0.9)
+    result = decision_engine.result(model.export("pmml", to=to), case.rows)
+    expected = case.program.predict_proba(case.rows)[">50K"]
+    assert result["probability_income_>50K"].tolist() == pytest.approx(expected.tolist())
+    assert (result["predicted_income"] == ">50K").equals(expected >= 0.9)
 
 
 def test_equal_costs_go_by_name_and_an_attribute_that_costs_nothing_is_no_reason(decision_engine):
