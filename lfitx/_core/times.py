@@ -89,9 +89,11 @@ def odd_dates(values: Sequence[Any]) -> list[str]:
     return [value for value in odd if value is not None]
 
 
-def are_day_counts(values: Sequence[object]) -> bool:
-    """Tell whether values could be dates as a spreadsheet stores them, such as 45356."""
-    return all(type(value) is int and value in _SPREADSHEET_DAYS for value in values)
+def from_day_counts(values: Sequence[Any]) -> list[str] | None:
+    """Spell a spreadsheet's counts of days, such as 45356, as dates. Other values give None."""
+    if not all(type(value) is int and value in _SPREADSHEET_DAYS for value in values):
+        return None
+    return [str(_SPREADSHEET_DAY_ZERO + timedelta(days)) for days in values]
 
 
 def in_order(texts: list[Any]) -> list[Any]:
@@ -105,9 +107,8 @@ def same_moments(known: Sequence[Any], found: Sequence[Any]) -> dict[Any, str]:
 
     Whole numbers are taken for a spreadsheet's count of days, if the known values are dates.
     """
-    kind, written = kind_of(known), found
-    if kind == "dates" and are_day_counts(found):
-        written = [str(_SPREADSHEET_DAY_ZERO + timedelta(days)) for days in found]
+    kind = kind_of(known)
+    written = (kind == "dates" and from_day_counts(found)) or found
     if kind is None or kind != kind_of(written):
         return {}
     ours, theirs = as_numbers(known), as_numbers(written)

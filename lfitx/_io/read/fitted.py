@@ -40,7 +40,7 @@ def respelled(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     frame = schema.spelled(frame)
     for attribute in (*schema.features, *schema.targets):
         if isinstance(attribute, Intervals) and attribute.name in frame:
-            _check_years(attribute, frame[attribute.name])
+            frame = _in_years(frame, attribute)
         if not isinstance(attribute, Categories) or attribute.name not in frame:
             continue
         known = {value for value in attribute.values if isinstance(value, str)}
@@ -58,14 +58,14 @@ def respelled(frame: pd.DataFrame, schema: Schema) -> pd.DataFrame:
     return frame
 
 
-def _check_years(attribute: Intervals, column: pd.Series) -> None:
-    """Warn where the program was learned from dates as years, and the file has counts of days."""
-    if not attribute.cuts or not all(_YEARS[0] < cut < _YEARS[1] for cut in attribute.cuts):
-        return
-    values: list[Any] = [value for value in cells.categories(column)[1] if value is not None]
-    if values and times.are_day_counts(values) and min(values) > _DAYS_BY_1927:
-        warn(
-            f"The program cuts {attribute.name!r} at {attribute.cuts[0]:.1f}, but the file's "
-            f"numbers start at {values[0]}. If they are a spreadsheet's dates, they were misread: "
-            "format the column as dates, and save the file again."
-        )
+def _in_years(frame: pd.DataFrame, attribute: Intervals) -> pd.DataFrame:
+    """Turn a spreadsheet's counts of days into years, if the program saw nothing but years."""
+    name, seen = attribute.name, attribute.typical
+    if not seen or not all(_YEARS[0] < number < _YEARS[1] for number in seen):
+        return frame
+    days: list[Any] = [value for value in cells.categories(frame[name])[1] if value is not None]
+    dates = times.from_day_counts(days)
+    if not dates or days[0] < _DAYS_BY_1927 or (years := times.as_numbers(dates)) is None:
+        return frame
+    warn(f"The program knows {name!r} in years. Read {days[0]} as a spreadsheet's {dates[0]}.")
+    return cells.with_column(frame, name, frame[name].map(dict(zip(days, years, strict=True))))

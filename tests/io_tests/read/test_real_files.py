@@ -165,8 +165,10 @@ def test_grades_of_which_some_have_letters_are_codes(read, lettered):
 
 
 @pytest.mark.filterwarnings("default")
-def test_counts_of_days_are_not_taken_for_years_in_silence(cli, tmp_path):
-    (tmp_path / "t.csv").write_text("day,n\n45342,1\n45323,1\n")
+def test_counts_of_days_meet_a_program_that_learned_years(cli, tmp_path):
+    (tmp_path / "t.csv").write_text("day,n\n45342,1\n45000,1\n")
     years = pd.DataFrame({"day": [2023.5, 2024.25], "y": list("ab")})
     lfitx.learn(years, "y", bins={"day": [2024]}, engine="python").save(tmp_path / "model.json")
-    assert "a spreadsheet's dates" in cli("predict", tmp_path, tmp_path / "t.csv").err
+    result = cli("predict", tmp_path, tmp_path / "t.csv")
+    assert result.out.split() == ["y", "b", "a"]
+    assert "Read 45000 as a spreadsheet's 2023-03-15" in result.err
