@@ -40,6 +40,11 @@ class Policy:
         return {x.name: x for x in self.declared.features if isinstance(x, Clusters | JoinedHash)}
 
     @property
+    def outcomes(self) -> list[str]:
+        """The columns of which the rules demand a value."""
+        return list(dict.fromkeys(rule.head.attribute for rule in self.rules))
+
+    @property
     def tests(self) -> dict[str, dict[Condition, int]]:
         """For each attribute, the conditions on it with the first line of each."""
         found: dict[str, dict[Condition, int]] = {}
@@ -60,14 +65,16 @@ class Policy:
         return replace(self, rules=tuple(rules))
 
     def respelled(self, meaning: Mapping[Condition, Condition]) -> "Policy":
-        """Put in place of each condition the one that it means."""
+        """Put in place of each condition the one that it means, and drop repeated rules."""
         rules = [
             rule._replace(head=meaning[rule.head], body=tuple(meaning[c] for c in rule.body))
             for rule in self.rules
         ]
+        distinct: dict[object, Written] = {}
         for rule in rules:
             _check_body(rule)
-        return replace(self, rules=tuple(rules))
+            distinct.setdefault((rule.head, frozenset(rule.body)), rule)
+        return replace(self, rules=tuple(distinct.values()))
 
     def text(self, rule: Written) -> str:
         """Write a rule for people."""
@@ -147,7 +154,7 @@ def _check_body(rule: Written) -> None:
     seen: dict[str, list[Condition]] = {}
     for condition in rule.body:
         for earlier in seen.setdefault(condition.attribute, []):
-            if _exclusive(earlier, condition):
+            if exclusive(earlier, condition):
                 raise InputError(
                     f"Line {rule.line:,}: no row can meet both {condition_text(earlier)} and "
                     f"{condition_text(condition)}. A comma means 'and': for 'or', write two rules."
@@ -155,7 +162,8 @@ def _check_body(rule: Written) -> None:
         seen[condition.attribute].append(condition)
 
 
-def _exclusive(first: Condition, second: Condition) -> bool:
+def exclusive(first: Condition, second: Condition) -> bool:
+    """Tell whether no value can meet both of two conditions on one column."""
     if first.op == second.op == "in":
         both = narrowed(first, second)
         return both.low is not None and both.high is not None and both.low >= both.high

@@ -8,6 +8,7 @@ import json
 import re
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 from lfitx._core import cells, storage
 from lfitx._core.cells import Value
@@ -29,7 +30,7 @@ def read_prolog_export(text: str, cls: type[M]) -> M | None:
         return None
     try:
         (line, *_) = _DESCRIPTION.findall(text)
-        document = dict(json.loads(line), rules=[])
+        document: dict[str, Any] = dict(json.loads(line), rules=[])
     except (ValueError, TypeError, RecursionError):
         raise InputError(
             f"This program.pl lacks a whole line that starts with {MARK.strip()}, as one from "
@@ -58,7 +59,7 @@ def _fitted(schema: Schema, condition: Condition) -> Condition:
 def _code(condition: Condition, labels: tuple[Value, ...]) -> int:
     """Prolog writes True and "true" alike, and a very large integer as an atom."""
     value = condition.value
-    spellings = [value, str(value).lower()] if isinstance(value, bool) else [value]
+    spellings: list[Value] = [value, *[str(value).lower()] * isinstance(value, bool)]
     codes = [code for code in cells.locate(spellings, labels) if code is not None]
     if not codes:
         raise InputError(f"A rule has {condition}, which is no value of that attribute.")

@@ -152,7 +152,8 @@ def _roles(names: list[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
 def _schema(frame: pd.DataFrame, features: tuple[str, ...], targets: tuple[str, ...]) -> Schema:
     """A variable's domain holds its values at all times. Its heads are the values it moved to."""
     lags = lags_among(features, targets)
-    domains, heads = {}, []
+    domains: dict[str, Categories] = {}
+    heads = []
     for name in (name for name in features if name not in lags):
         earlier = [other for other, (variable, _) in lags.items() if variable == name]
         later = [name + SUFFIX] * (name + SUFFIX in targets)

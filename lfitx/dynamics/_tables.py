@@ -128,7 +128,7 @@ def _in_order(
     sources = np.repeat(np.arange(len(frames)), [len(frame) for frame in frames])
     runs = np.array([sources, *(found[name][0] for name in by)])
     order = np.lexsort((ticks, *runs[::-1]))
-    follows = ~np.diff(runs[:, order]).any(axis=0)
+    follows: Flags = np.count_nonzero(np.diff(runs[:, order]), axis=0) == 0
     if time is not None and follows.any():
         gaps = np.diff(ticks[order])[follows].astype(np.float64)
         follows[follows.nonzero()] = single_steps(gaps, time, step, clock=clock)

@@ -218,7 +218,7 @@ CLEAN = 'size,town,y\n0.5,Köln,a\n2,"Bath, UK",b\nNA,,a\n'
 
 def test_a_file_as_people_save_it_gives_the_same_cells():
     saved = [
-        CLEAN.encode(),
+        CLEAN.replace("\n", ",\n").encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace(",", "\t").replace("h\t", "h,").encode("utf-16"),
         CLEAN.replace(",", ";").replace("h;", "h,").replace("0.5", " .5 ").encode(),
@@ -244,6 +244,7 @@ MISTAKES = [
     ("", "", "no rows"),
     ('x,y\n"1,a\n2,b\n', "", "not closed"),
     ('y,x\na, "1"\nb, "2"\n', "", "space before a quoted cell"),
+    ("x,y\n1,a\n2,b\nTotal,3\n", "", "looks like a sum"),
     ("x,z\n1,a\n2,b\n", "", "no column y. The columns are [x,z]"),
     ("x,y\n1,a\n2,a\n", "", "only one value"),
     ("y\na\nb\n", "", "No column is left"),

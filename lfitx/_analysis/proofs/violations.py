@@ -139,14 +139,13 @@ def _as_numbers(
     name: str, lines: _Lines, target: Attribute | None
 ) -> tuple[dict[Condition, Condition], Attribute]:
     """Cut a column at each threshold, and on both sides of each number that is named."""
-    meant, cuts = {}, set()
+    cuts: set[float] = set()
     for condition, line in lines.items():
-        meant[condition] = condition
         if target is None or condition.value not in target.labels:
             span = as_range(replace(condition, op="=") if condition.op == "!=" else condition, line)
             cuts.update(cut for cut in (span.low, span.high) if cut is not None)
     missing = any(c.op == "=" and c.value is None for c in lines)
-    return meant, Intervals(name, tuple(sorted(cuts)), missing)
+    return {c: c for c in lines}, Intervals(name, tuple(sorted(cuts)), missing)
 
 
 def _more_categories(known: Categories, conditions: Iterable[Condition]) -> Categories:

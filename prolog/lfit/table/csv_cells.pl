@@ -3,7 +3,7 @@
           ]).
 :- use_module(library(apply), [exclude/3, maplist/2, maplist/3, maplist/4]).
 :- use_module(library(csv), [csv//2]).
-:- use_module(library(lists), [is_set/1, member/2, nth1/3]).
+:- use_module(library(lists), [append/3, is_set/1, member/2, nth1/3]).
 :- use_module(library(option), [option/2, option/3]).
 :- use_module(library(readutil), [read_file_to_codes/3]).
 :- use_module(decimals, [decimal_number/2]).
@@ -29,22 +29,34 @@ numbers so are words such as `NA`.
 %     - kinds(+Pairs)
 %       `Column-text` or `Column-number`, where that is known already.
 csv_cells(File, Options, Cells) :-
-    lines(File, Options, [Names|Rows]),
+    lines(File, Options, [Header|Rows]),
+    length(Header, Width),
+    forall(( nth1(Row, Rows, Texts), length(Texts, Found), Found =\= Width ),
+           refuse(ragged(File, Row, Found, Width))),
+    transposed([Header|Rows], All),
+    exclude(maplist(==('')), All, Filled),
+    maplist(name_and_cells, Filled, Names, Columns0),
     (   is_set(Names),
         \+ memberchk('', Names),
         \+ maplist(decimal_number, Names, _)
     ->  true
     ;   refuse(header(File, Names))
     ),
-    length(Names, Width),
-    forall(( nth1(Row, Rows, Texts), length(Texts, Found), Found =\= Width ),
-           refuse(ragged(File, Row, Found, Width))),
-    transposed(Rows, Columns0),
+    (   Columns0 = [First|_],
+        append(Above, [Last], First),
+        downcase_atom(Last, Word),
+        memberchk(Word, [total, totals, 'grand total', sum]),
+        \+ memberchk(Last, Above)
+    ->  refuse(total_row(File, Last))
+    ;   true
+    ),
     option(kinds(Kinds), Options, []),
     maplist(typed(Kinds), Names, Columns0, Columns),
     findall(value(Row, Name, Value),
             ( member(Name-Values, Columns), nth1(Row, Values, Value) ),
             Cells).
+
+name_and_cells([Name|Cells], Name, Cells).
 
 lines(File, Options, Lines) :-
     option(encoding(Encoding), Options, utf8),

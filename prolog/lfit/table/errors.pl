@@ -18,6 +18,8 @@ prolog:error_message(lfit(Why)) -->
 prolog:message(lfit(left_out(Name))) -->
     [ 'Left out ~q: every row has its own value, as with an id. '-[Name],
       'To use it, add the option keep([~q]).'-[Name] ].
+prolog:message(lfit(no_outcome(Name))) -->
+    [ 'The target ~q is empty in some rows. The rules take that for an outcome.'-[Name] ].
 
 reason(not_text(File, Encoding)) -->
     [ '~w is not text in the encoding ~w. Save it as CSV in UTF-8, '-[File, Encoding],
@@ -30,6 +32,8 @@ reason(header(File, Names)) -->
     [ 'The first line of ~w must give each column a name of its own, but has ~q.'-[File, Names] ].
 reason(ragged(File, Row, Found, Wanted)) -->
     [ 'Row ~d of ~w has ~d cells, but its first line names ~d columns.'-[Row, File, Found, Wanted] ].
+reason(total_row(File, Word)) -->
+    [ 'The last row of ~w starts with ~q, so it looks like a sum. Delete it.'-[File, Word] ].
 reason(no_column(Name, Names)) -->
     [ 'There is no column ~q. The columns are ~q.'-[Name, Names] ].
 reason(no_features) -->

@@ -26,6 +26,10 @@ training_table(Columns0, Target, Options, Table) :-
            take_column(Name, Columns0, _, _)),
     weighed_rows(Columns0, Options, Columns1, Weights, Scale),
     take_column(Target, Columns1, Labels, Columns2),
+    (   memberchk(missing(value), Labels)
+    ->  print_message(warning, lfit(no_outcome(Target)))
+    ;   true
+    ),
     usable_columns(Columns2, Kept, Columns),
     target_attribute(Target-Labels, Options, Head),
     attribute_codes(Head, Labels, Outcomes),
