@@ -1,18 +1,13 @@
-"""Compact programs as something to decide with: probabilities, exports and proofs.
+"""Compact programs as something to decide with: probabilities and proofs.
 
 Adult uses its own test file. The other tables are scored by five-fold cross-validation, which is
 repeated ten times for German credit, because one split of 1,000 rows is mostly noise.
 """
 
 import argparse
-import sqlite3
-import subprocess
-import tempfile
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 import common
@@ -78,46 +73,6 @@ def probabilities() -> None:
     common.print_table(header, lines)
 
 
-def in_prolog(program: lfitx.Program, rows: pd.DataFrame) -> list[str]:
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "program.pl").write_text(program.export("prolog"), encoding="utf-8")
-        Path(folder, "facts.pl").write_text(program.facts(rows), encoding="utf-8")
-        goal = "consult(facts), forall(predict(_, _, Value), writeln(Value))"
-        command = ["swipl", "--on-error=status", "-g", goal, "-t", "halt", "program.pl"]
-        return subprocess.check_output(command, cwd=folder, text=True).splitlines()
-
-
-def in_clingo(program: lfitx.Program, rows: pd.DataFrame) -> list[str]:
-    import clingo
-
-    control = clingo.Control()
-    control.add(program.export("asp") + program.facts(rows, format="asp"))
-    control.ground([("base", [])])
-    with control.solve(yield_=True) as answers:
-        atoms = [atom for atom in answers.model().symbols(shown=True) if atom.name == "predict"]
-    return [atom.arguments[2].string for atom in sorted(atoms)]
-
-
-def in_sqlite(program: lfitx.Program, rows: pd.DataFrame) -> list[str]:
-    with closing(sqlite3.connect(":memory:")) as database:
-        rows.to_sql("data", database, index=False)
-        return [line[-1] for line in database.execute(program.export("sql"))]
-
-
-def in_duckdb(program: lfitx.Program, rows: pd.DataFrame) -> list[str]:
-    import duckdb
-
-    with duckdb.connect() as database:
-        database.register("data", rows)
-        return [line[-1] for line in database.execute(program.export("sql")).fetchall()]
-
-
-def in_module(program: lfitx.Program, rows: pd.DataFrame) -> list[str]:
-    names: dict[str, Any] = {}
-    exec(program.export("python"), names)
-    return [names["predict"](row) for row in rows.to_dict("records")]
-
-
 @cache
 def adult_programs() -> dict[str, lfitx.Program]:
     train, target = common.table("adult")
@@ -128,24 +83,6 @@ def adult_programs() -> dict[str, lfitx.Program]:
         "monotone in three columns": fit(train, target, monotone=rising, favorable=">50K"),
         "repaired for sex": repair.program,
     }
-
-
-def exports() -> None:
-    _, test, target = next(splits("adult"))
-    rows = test.drop(columns=target)
-    runners = {
-        "SWI-Prolog": in_prolog,
-        "clingo": in_clingo,
-        "SQLite": in_sqlite,
-        "DuckDB": in_duckdb,
-        "Python module": in_module,
-    }
-    lines = []
-    for name, program in adult_programs().items():
-        expected = program.predict(rows)
-        same = [(expected == run(program, rows)).sum() for run in runners.values()]
-        lines.append([name, *(f"{count:,}" for count in (len(rows), *same))])
-    common.print_table(["Program", "test rows", *(f"same in {r}" for r in runners)], lines)
 
 
 def proofs() -> None:
@@ -175,7 +112,7 @@ def proofs() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (probabilities, exports, proofs)}
+    parts = {part.__name__: part for part in (probabilities, proofs)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=list(parts), action="append")
     warnings.simplefilter("ignore", lfitx.LfitxWarning)
