@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 _BLUE, _ORANGE, _GREY = "#0b6fa4", "#d55e00", "#b4bac1"
+_NEAR = 0.04
 
 
 def plot_front(
@@ -34,6 +35,7 @@ def plot_front(
         ax.plot(*hollow.T.to_numpy(), "o", ms=5, c=_BLUE, mfc="white", label="Pareto front")
     ax.plot(*convex.T.to_numpy(), "o-", ms=5, c=_BLUE, label="Convex part of the front")
     ax.plot(*chosen.T.to_numpy(), "*", ms=16, c=_ORANGE, mec="white", label="Winner")
+    _number(ax, pd.concat([chosen, convex]), high - low)
     ax.set_xlim(low["mcc_loss"], high["mcc_loss"])
     ax.set_ylim(low["di_loss"], high["di_loss"])
     ax.set_xlabel("Performance loss, |1 − MCC|")
@@ -41,3 +43,13 @@ def plot_front(
     ax.set_title("Held-out scores; lower left is better", fontsize="medium")
     ax.legend(loc="upper right", fontsize="small")
     return ax
+
+
+def _number(ax: Any, points: pd.DataFrame, spans: pd.Series) -> None:
+    """Write each point's number beside it. Points too near to tell apart share one label."""
+    left = points[~points.index.duplicated()]
+    while len(left):
+        near = ((left - left.iloc[0]).abs() <= _NEAR * spans).all(axis=1)
+        label = ", ".join(map(str, left.index[near]))
+        ax.annotate(label, left.iloc[0], (7, 5), textcoords="offset points", fontsize="small")
+        left = left[~near]

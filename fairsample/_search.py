@@ -244,10 +244,19 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             _warn([_notes.nearest_note(row, min_ratio)])
         return row
 
-    def refit(self, X: Any, y: Any, *, sensitive_features: Any = None, **fit_params: Any) -> Self:
+    def refit(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        sensitive_features: Any = None,
+        point: int | None = None,
+        **fit_params: Any,
+    ) -> Self:
         """Fit the winner for the present ``c1``, ``c2`` and ``min_ratio``, without searching.
 
         Call it after ``set_params``, with the arguments of ``fit``: a search keeps no data.
+        ``point`` names a row of ``results_`` to fit in the winner's place.
         """
         check_is_fitted(self)
         preference = Preference(self.c1, self.c2, self.min_ratio)
@@ -262,7 +271,7 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
                 f"refit can change only c1, c2 and min_ratio, but this call differs from the "
                 f"search in {', '.join(changed)}. Call fit to search again."
             )
-        _warn(self._settle(data, parity, preference))
+        _warn(self._settle(data, parity, preference, point))
         return self
 
     def predict(self, X: Any) -> Any:
@@ -292,7 +301,10 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return "\n".join([*self.report().lines(), *self.notes_])
 
     def plot_front(self, *, ax: "Axes | None" = None) -> "Axes":
-        """Plot the points tried, the Pareto front, its convex part and the winner."""
+        """Plot the points tried, the Pareto front, its convex part and the winner.
+
+        The last two are numbered by their rows in ``results_``.
+        """
         check_is_fitted(self)
         by_gap = self._searched.get("goal") == "odds"
         return plot_front(self.results_, self.pareto_front_, self.best_index_, by_gap, ax)
@@ -372,16 +384,26 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         meets = preference.shortfall(best["ratio"]) == 0
         return best.assign(loss=preference.loss(best), meets_min_ratio=meets).iloc[0]
 
-    def _settle(self, data: SplitData, parity: Parity, preference: Preference) -> list[str]:
-        """Fit and score the winner, and give the notes that this adds."""
-        winner = self._winner(preference)
+    def _point(self, point: int) -> "pd.Series[Any]":
+        if check_count("point", point, 0) >= len(self.results_):
+            raise ValueError(f"point must be from 0 to {len(self.results_) - 1}, got {point}.")
+        row = self.results_.iloc[point]
+        if row["status"] != "ok":
+            raise ValueError(f"Point {point} cannot be chosen, because {row['reason']}.")
+        return row
+
+    def _settle(
+        self, data: SplitData, parity: Parity, preference: Preference, point: int | None = None
+    ) -> list[str]:
+        """Fit and score the winner or another point, and give the notes that this adds."""
+        winner = self._winner(preference) if point is None else self._point(point)
         model, sample = data.fit_point(winner)
         models = {"baseline": self.baseline_estimator_, "balanced": model}
         final = score_final_split(data, parity, models, self._baseline_scores["reason"])
         taken = data.table.by_group(data.cells_of(winner))
         self.results_ = self.results_.assign(loss=preference.loss(self.results_))
         self.pareto_front_ = pareto_front(self.results_)
-        self.best_index_ = int(preference.rank(self.results_)[0])
+        self.best_index_ = int(preference.rank(self.results_)[0] if point is None else point)
         self.best_params_: dict[str, Any] = {"counts": taken}
         if self.strategy_ == "grid":
             self.best_params_ = {axis: float(winner[axis]) for axis in AXES}
@@ -391,9 +413,9 @@ class BalanceSearch(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         notes = _notes.final_notes(
             final, self.get_params(deep=False) | {"strategy": self.strategy_}
         )
-        if self.strategy_ == "guided" and taken == self._available:
+        if point is None and self.strategy_ == "guided" and taken == self._available:
             notes.insert(0, _notes.UNSAMPLED)
-        if not winner["meets_min_ratio"]:
+        if point is None and not winner["meets_min_ratio"]:
             notes.insert(0, _notes.nearest_note(winner, preference.min_ratio))
         self.notes_ = (*self._search_notes, *notes)
         return notes

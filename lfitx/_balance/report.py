@@ -19,8 +19,8 @@ _MOST_LINES = 12
 _MOST_RULES = 5
 
 
-def contents(balancing: Balancing, change: RuleChange) -> dict[str, str]:
-    """Give the text of each output file by its name."""
+def contents(balancing: Balancing, change: RuleChange, command: str) -> dict[str, str]:
+    """Give the text of each output file by its name. ``command`` would run the search again."""
     search = balancing.search
     return {
         "results.csv": csv_text(search.results_),
@@ -29,18 +29,22 @@ def contents(balancing: Balancing, change: RuleChange) -> dict[str, str]:
         "groups.csv": csv_text(search.group_scores_.reset_index()),
         "sample.csv": csv_text(balancing.table.frame.iloc[search.sample_indices_]),
         "balance.json": json.dumps({"format": FORMAT, **search.report().to_dict()}, indent=1),
-        "report.html": _page(balancing, change),
+        "report.html": _page(balancing, change, command),
     }
 
 
-def _page(balancing: Balancing, change: RuleChange) -> str:
+def _page(balancing: Balancing, change: RuleChange, command: str) -> str:
     search, protected = balancing.search, balancing.protected
     figure = Figure(figsize=(7.5, 4.4), dpi=130, layout="constrained")
     search.plot_front(ax=figure.subplots())
+    report = search.report()
+    points = {line["point"]: line for line in (*report.convex, report.winner)}
     return render(
         "_balance/balance.html",
         balancing=balancing,
-        report=search.report(),
+        report=report,
+        points=sorted(points.values(), key=lambda line: line["mcc_loss"]),
+        command=command,
         options=search.get_params(deep=False),
         notes=[with_flags(note) for note in search.notes_],
         figure=figure,

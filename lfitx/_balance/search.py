@@ -17,6 +17,7 @@ from lfitx._core import cells, progress
 from lfitx._core.checks import check_choice
 from lfitx._core.errors import InputError, listing, warn
 from lfitx._core.names import find_column, find_columns
+from lfitx._core.source import TableSource, source_of
 from lfitx._core.table import Table
 from lfitx._learn.roles import check_outcomes, prepare
 
@@ -34,7 +35,10 @@ _OPTIONS = re.compile(r"\b(tune_threshold|gamma_max|min_ratio|di_label|fine_step
 
 @dataclass(frozen=True)
 class Balancing:
-    """A finished search, with the raw table and the matrix that its models read."""
+    """A finished search, with the raw table and the matrix that its models read.
+
+    ``point`` is the one that the user chose in the winner's place, if any.
+    """
 
     table: Table
     protected: tuple[str, ...]
@@ -42,6 +46,8 @@ class Balancing:
     model: str
     matrix: Any
     search: BalanceSearch
+    source: TableSource
+    point: int | None
 
 
 def balance(
@@ -54,14 +60,16 @@ def balance(
     model: str,
     ignore: Sequence[str] = (),
     keep: Sequence[str] = (),
+    point: int | None = None,
     random_state: int,
     **options: Any,
 ) -> Balancing:
-    """Encode a table and search. ``options`` are those of ``BalanceSearch``."""
+    """Search, and fit the winner or ``point``. ``options`` are those of ``BalanceSearch``."""
     check_choice("--model", model, list(CLASSIFIERS))
     target, protected = find_column(target, frame.columns), find_columns(protected, frame.columns)
     if target in protected:
         raise InputError(f"Column {target!r} cannot be both the target and protected.")
+    source = source_of(frame)
     table = prepare(frame, target, ignore=ignore, keep=keep)
     y = _labels(table.frame[target])
     groups = {name: cells.column(table.frame, name) for name in protected}
@@ -91,9 +99,11 @@ def balance(
         # The search's warnings name Python options. They are given below, with flags instead.
         warnings.filterwarnings("ignore", category=UserWarning, module=re.escape(__name__))
         search.fit(matrix, y, sensitive_features=groups)
+        if point is not None:
+            search.refit(matrix, y, sensitive_features=groups, point=point)
     for note in search.notes_[len(plan.notes) :]:
         warn(with_flags(note))
-    return Balancing(table, tuple(groups), roles, classifier.title, matrix, search)
+    return Balancing(table, tuple(groups), roles, classifier.title, matrix, search, source, point)
 
 
 def with_flags(message: str) -> str:

@@ -1,16 +1,19 @@
 """``lfitx balance``."""
 
+import shlex
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
 from lfitx._cli import options, terminal
 from lfitx._core import folders
 from lfitx._core.text import figure
 
 WRITES = folders.BALANCE.files
+
+_NO_PART_OF_THE_SEARCH = ("table", "out", "point", "checkpoint", "jobs", "scheduler")
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,9 @@ class BalanceOptions:
     ] = None
     di_label: Annotated[
         str | None,
-        Option(metavar="VALUE", help="The label whose rates are compared; by default the favorable."),
+        Option(
+            metavar="VALUE", help="The label whose rates are compared; by default the favorable."
+        ),
     ] = None
     size: Annotated[
         str,
@@ -97,10 +102,15 @@ def run(
         list[str] | None, Option(metavar="COL", help="Hide this column from the model. Repeatable.")
     ] = None,
     keep: options.Keep = None,
+    point: Annotated[
+        int | None,
+        Option(metavar="N", help="Take this numbered point of the report in the winner's place."),
+    ] = None,
     search: BalanceOptions,
     seed: options.Seed = 0,
     workers: options.WorkerOptions,
     reading: options.Reading,
+    context: Context,
 ) -> None:
     """Find the balance of training rows that makes a classifier fairer.
 
@@ -129,12 +139,13 @@ def run(
             model=model,
             ignore=ignore or (),
             keep=keep or (),
+            point=point,
             random_state=seed,
             n_jobs=n_jobs,
             **search.options(),
         )
     change = compare_rules(balancing)
-    texts = contents(balancing, change)
+    texts = contents(balancing, change, _same_search(context, balancing.search.strategy_))
     write_files({out / name: texts[name] for name in WRITES})
 
     for line in balancing.search.report().lines():
@@ -148,3 +159,16 @@ def run(
                 f"(AIP): {counted} by count, {weighted} by weight."
             )
     terminal.note(f"Wrote {', '.join(WRITES)} to {out}")
+
+
+def _same_search(context: Context, strategy: str) -> str:
+    """Spell a command that searches alike, and names no folder or host of this machine."""
+    values = context.params | {"strategy": strategy}
+    words = ["lfitx", "balance", Path(values["table"]).name]
+    for option in context.command.params:
+        value = values.get(str(option.name))
+        if option.name in _NO_PART_OF_THE_SEARCH or value in (None, option.default):
+            continue
+        for each in value if isinstance(value, list | tuple) else [value]:
+            words += [option.opts[0]] if each is True else [option.opts[0], str(each)]
+    return shlex.join(words)

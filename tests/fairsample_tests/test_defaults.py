@@ -73,6 +73,9 @@ def test_where_most_people_pass_the_pass_rates_grow_no_less_equal(seed):
     assert len(ruled_out)
     assert ruled_out["ratio"].max() < found.pareto_front_["ratio"].min()
     assert f"{len(ruled_out)} less fair" in found.summary()
+    X, y, group = exam(3000, seed)
+    with pytest.raises(ValueError, match="cannot be chosen, because the rows as they are"):
+        found.refit(X, y, sensitive_features=group, point=ruled_out.index[0])
 
 
 def test_evening_out_the_failures_is_said_to_level_down():

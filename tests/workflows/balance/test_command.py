@@ -1,6 +1,9 @@
+import base64
+import html
 import json
 import re
 import runpy
+import shlex
 import sys
 from pathlib import Path
 
@@ -13,8 +16,10 @@ from fairsample._intervals import _INTERVAL_DRAWS
 from fairsample._report import BoundedScore, FinalScores
 from lfitx import LimitError
 from lfitx._balance import encoding
+from lfitx._balance.report import contents
 from lfitx._balance.rules import compare_rules
 from lfitx._balance.search import balance
+from lfitx._core.source import SYNTHETIC
 from lfitx._core.text import csv_text
 
 pytestmark = pytest.mark.filterwarnings("ignore:On the final split", "ignore:The balanced model")
@@ -224,6 +229,7 @@ def test_users_text_stays_text(run):
         ({"target": "merit"}, "exactly two values, but has"),
         ({"protected": "gender"}, "no column 'gender'"),
         ({"protected": "hired"}, "both the target and protected"),
+        ({"point": 8}, "--point must be from 0 to 7, got 8"),
         ({"model": "knn"}, "--model must be one of"),
         ({"min-ratio": 80}, "--min-ratio must be a number from 0 to 1"),
         (
@@ -261,6 +267,42 @@ def test_crossed_columns_are_balanced_and_every_file_tells_the_same(run, tmp_pat
     counts = pd.crosstab(sample["sex"] + " & " + sample["town"], sample["hired"])
     taken = {line["name"]: line["taken"] for line in stored["sample"] if sum(line["taken"])}
     assert counts[["yes", "no"]].T.to_dict("list") == taken
+
+
+@pytest.mark.parametrize("options", [GUIDED, {"model": "nb", "fixed": "alpha", "step": 0.5}])
+def test_each_numbered_point_has_a_command_that_gives_its_sample(
+    options, run, cli, tmp_path, monkeypatch
+):
+    frame = applicants().rename(columns={"town": "<home> 'town'"})
+    flags = ["--tune-threshold"] * ("step" in options)
+    page = run(*flags, frame=frame, ignore="<home> 'town'", seed=5, **options).files["report.html"]
+    assert "The table table.csv has" in page
+    assert "synthetic" not in page
+    assert str(tmp_path) not in page
+    numbers = [line[0] for line in html_table(page, "front")]
+    drawing = base64.b64decode(re.search(r'base64,([^"]*)', page)[1]).decode()
+    labels = re.findall(r">([\d, ]+)</text>", drawing)
+    assert sorted(", ".join(labels).split(", ")) == sorted(numbers)
+
+    commands = dict(zip(numbers, re.findall("<dd><code>(.*)</code>", page), strict=True))
+    results = pd.read_csv(tmp_path / "out/results.csv")
+    point = next(number for number in numbers if int(number) != results["loss"].idxmin())
+    monkeypatch.chdir(tmp_path)
+    assert cli(*shlex.split(html.unescape(commands[point]))[1:], "--jobs", 1).code == 0
+    folder = tmp_path / f"point-{point}"
+    assert pd.read_csv(folder / "results.csv").equals(results)
+    sample = pd.read_csv(folder / "sample.csv")
+    counts = pd.crosstab(sample["sex"], sample["hired"])[["yes", "no"]].to_numpy().ravel()
+    assert counts.tolist() == results.filter(regex="_u?f$").iloc[int(point)].tolist()
+    assert f"You chose point {point} " in (folder / "report.html").read_text()
+
+
+def test_the_page_says_when_the_data_is_synthetic():
+    frame = applicants()
+    frame.attrs[SYNTHETIC] = True
+    balancing = balanced(frame)
+    page = contents(balancing, compare_rules(balancing), "lfitx balance")["report.html"]
+    assert "The data is synthetic." in page
 
 
 def leaves(value, path=()):
