@@ -140,6 +140,8 @@ def categories(series: pd.Series) -> tuple[Codes, tuple[Value, ...]]:
     """
     if series.dtype.kind == "f":
         series = pd.Series(_floats(series), name=series.name)
+        if not np.isinf(series).any():
+            return _float_categories(series)
     try:
         raw_codes, uniques = pd.factorize(series)
     except (TypeError, NotImplementedError) as error:
@@ -165,6 +167,16 @@ def categories(series: pd.Series) -> tuple[Codes, tuple[Value, ...]]:
     # factorize marks missing cells with -1, which picks the last entry of this table.
     table = [position[value] for value in found] + [len(present) - 1]
     return np.array(table, dtype=np.int32)[raw_codes], tuple(present)
+
+
+def _float_categories(series: pd.Series) -> tuple[Codes, tuple[Value, ...]]:
+    """Do the work of :func:`plain` on all the values at once, as a measurement has very many."""
+    codes, uniques = pd.factorize(series.to_numpy(), sort=True)
+    values = uniques.astype(object)
+    whole = (uniques == np.rint(uniques)) & (np.abs(uniques) < 2**53)
+    values[whole] = uniques[whole].astype(np.int64).astype(object)
+    missing = [None] * bool((codes < 0).any())
+    return np.where(codes < 0, len(values), codes).astype(np.int32), (*values.tolist(), *missing)
 
 
 def numbers(series: pd.Series) -> Floats:
