@@ -10,6 +10,7 @@ _FOLDERS = (
     "groups",
     "amounts",
     "gaps",
+    "regression",
     "strata",
     "direct",
     "where",

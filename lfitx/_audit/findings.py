@@ -25,6 +25,7 @@ def findings(report: Report) -> tuple[Finding, ...]:
         "amounts",
         "groups",
         "gaps",
+        "regression",
         "strata",
         "direct",
         "errors",

@@ -1,8 +1,11 @@
-"""Give each row its chance of each class, or its expected amount, from models that never saw it.
+"""The nuisance models: each row's chance of each class, or its expected amount.
 
 A linear or logistic model of curves and surfaces is right for smooth effects, which trees approach
-only in steps. Boosted trees find what it lacks. The two are blended by their held-out fit, which
-also calibrates the result.
+only in steps. Boosted trees find what it lacks. Both are cross-fitted, and blended by their
+held-out fit, which also calibrates the result.
+
+In a small table the random folds would move an effect by as much as its standard error, and trees
+have too few rows to add much. There the smooth model is fitted alone, once, to all the rows.
 """
 
 from collections.abc import Sequence
@@ -29,6 +32,13 @@ MOST_TRAINING_ROWS = 100_000
 _FEWEST_SCREENED = 16_000
 _PREDICTED_ROWS = 25_000
 _FLOOR = 1e-6
+_MOST_TREE_CLASSES = 20  # Each class costs a tree in every round.
+_FEWEST_FILLED = 20  # A leaf needs that many rows, so an emptier column offers no split.
+# The folds' noise grows with the terms per person. These limits hold it to about a tenth of a
+# standard error in the part "seeds" of benchmarks/real_columns.py.
+_FEW_PEOPLE = 1_000
+_PEOPLE_PER_TERM = 20
+_MOST_SMALL = 5_000
 
 Target = Codes | Floats
 """Integer classes, or amounts."""
@@ -64,6 +74,31 @@ def screen(design: Design, target: Any, people: Codes | None) -> Screened:
     fitted = some.additive @ coefficients
     errors = np.eye(size)[known] - softmax(fitted, axis=1) if size else known[:, None] - fitted
     return Screened(target, rows, coefficients, find_interactions(some, errors))
+
+
+def is_small(design: Design, people: Codes | None) -> bool:
+    """Tell whether a table has too few people, or too few for its terms, to be split into folds."""
+    rows, terms = design.additive.shape
+    most = min(max(_FEW_PEOPLE, _PEOPLE_PER_TERM * terms), _MOST_SMALL)
+    return len(firsts(people, rows)) <= most and max(rows / 10, terms) <= _MOST_SMALL
+
+
+def fit_in_sample(inputs: Inputs, screened: Screened, people: Codes | None) -> Fit:
+    """Fit the smooth model alone to all the rows.
+
+    Such a fit depends on the target only through its sums over the terms. Once the terms are
+    projected out of the residuals, it has therefore taken nothing from the effect.
+    """
+    target, found, size = screened.target, screened.interactions, _size(screened.target)
+    rows = np.arange(len(target))
+    ridge = len(rows) / len(firsts(people, len(rows)))  # A person counts once against the penalty.
+
+    def expected(terms: sparse.csr_array) -> Floats:
+        scores = terms @ _smooth(terms, target, size, ridge, tolerance=1e-7)
+        return softmax(scores, axis=1) if size else scores
+
+    additive = expected(inputs.design.additive)
+    return Fit(expected(inputs.of(found, rows)) if found else additive, additive, found)
 
 
 @dataclass(frozen=True)
@@ -133,9 +168,12 @@ def _strata(target: Any) -> Codes:
 
 
 def _trees(raw: Floats, nominal: list[bool], target: Any, size: int, seed: int) -> Any:
-    """Fit boosted trees, or none if a class is too rare."""
-    if size and np.bincount(target, minlength=size).min() < 2:
+    """Fit boosted trees, or none if the classes are too many or one is too rare."""
+    if size > _MOST_TREE_CLASSES or (size and np.bincount(target, minlength=size).min() < 2):
         return None
+    # scikit-learn fails on a column that is empty in the rows that it keeps for training.
+    if (empty := (~np.isnan(raw)).sum(axis=0) < _FEWEST_FILLED).any():
+        raw = np.where(empty, 0, raw)
     trees = (HistGradientBoostingClassifier if size else HistGradientBoostingRegressor)(
         learning_rate=0.3,
         max_iter=40,
@@ -158,14 +196,18 @@ def _scores(trees: Any, raw: Floats, size: int) -> Floats:
     return trees.predict(raw)[:, None]
 
 
-def _smooth(inputs: sparse.csr_array, target: Any, size: int) -> Floats:
-    """Fit with a ridge of 1. The first input must be the constant."""
+def _smooth(
+    inputs: sparse.csr_array, target: Any, size: int, ridge: float = 1.0, tolerance: float = 1e-4
+) -> Floats:
+    """Fit with a ridge penalty. The first input must be the constant."""
     if size:
-        return _logistic(inputs, target, size)
-    return LeastSquares(inputs, np.ones(len(target)), ridge=1.0).coefficients(target[:, None])
+        return _logistic(inputs, target, size, ridge, tolerance)
+    return LeastSquares(inputs, np.ones(len(target)), ridge).coefficients(target[:, None])
 
 
-def _logistic(inputs: sparse.csr_array, classes: Codes, size: int) -> Floats:
+def _logistic(
+    inputs: sparse.csr_array, classes: Codes, size: int, ridge: float, tolerance: float
+) -> Floats:
     """Fit each class against the commonest.
 
     Scaling each coefficient by its curvature makes this several times quicker than scikit-learn's
@@ -177,7 +219,7 @@ def _logistic(inputs: sparse.csr_array, classes: Codes, size: int) -> Floats:
     start, backward, hits = np.log(share / shares.max()), inputs.T, np.flatnonzero(observed)
     forward = inputs.tocsc() if size > 2 else inputs  # For several classes, by column is quicker.
     squares = np.bincount(inputs.indices, inputs.data**2, inputs.shape[1])
-    scale = (0.6 * share * (1 - share) * squares + 1) ** -0.5
+    scale = (0.6 * share * (1 - share) * squares + ridge) ** -0.5
 
     def loss(scaled: Floats) -> tuple[float, Floats]:
         slopes = scaled.reshape(scale.shape) * scale
@@ -185,10 +227,11 @@ def _logistic(inputs: sparse.csr_array, classes: Codes, size: int) -> Floats:
         top = np.maximum(scores.max(axis=0), 0)
         odds = np.exp(scores - top)
         total = np.exp(-top) + odds.sum(axis=0)
-        value = (top + np.log(total)).sum() - scores.take(hits).sum() + (slopes**2).sum() / 2
-        return value, (((backward @ (odds / total - observed).T).T + slopes) * scale).ravel()
+        value = (top + np.log(total)).sum() - scores.take(hits).sum()
+        gradient = (backward @ (odds / total - observed).T).T + ridge * slopes
+        return value + ridge * (slopes**2).sum() / 2, (gradient * scale).ravel()
 
-    options = {"ftol": 1e-4, "maxiter": 150}
+    options = {"ftol": tolerance, "maxiter": 150}
     found = minimize(loss, np.zeros(scale.size), jac=True, method="L-BFGS-B", options=options)
     coefficients = np.zeros((inputs.shape[1], size))
     coefficients[:, others] = (found.x.reshape(scale.shape) * scale).T

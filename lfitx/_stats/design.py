@@ -14,12 +14,11 @@ from lfitx._core.attributes import Attribute, Categories, Intervals
 from lfitx._core.cells import Codes, Floats, Value
 from lfitx._core.condition import Condition
 from lfitx._core.table import Column
-from lfitx._stats.covariates import names_places, pooled
+from lfitx._stats.covariates import FEW_NUMBERS, are_codes, pooled
 from lfitx._stats.samples import firsts
 
 FINE = -1
 
-_FEW_NUMBERS = 12
 _TREE_CATEGORIES = 254
 _CROSSED_SHAPES = 16
 _SLICE_ROWS = 60
@@ -66,11 +65,15 @@ class Slices:
 
 
 def build_design(
-    columns: Sequence[Column], rows: NDArray[np.intp], groups: Codes, people: Codes | None = None
+    columns: Sequence[Column],
+    rows: NDArray[np.intp],
+    groups: Codes,
+    outcome: Floats,
+    people: Codes | None = None,
 ) -> tuple[Design, Slices]:
     """Encode some rows of some columns. With no column, the models can still learn a constant.
 
-    ``groups`` codes those rows' protected attribute, which shows where more or less detail is due.
+    Those rows' ``groups`` and ``outcome`` show where more or less detail is due.
     """
     everyone, lone = np.zeros(len(rows), dtype=np.int32), firsts(people, len(rows))
     terms, slices = [(0, _indicators(everyone))], [_indicators(everyone)[:, :0].astype(np.int8)]
@@ -86,13 +89,13 @@ def build_design(
         attribute: Attribute = Categories(column.name, values)
         names.append(column.name)
         categorical.append(not numeric)
-        levels = codes if numeric else pooled(codes, groups, lone)
+        levels = codes if numeric else pooled(codes, groups, outcome, lone)
         tree.append(column.numbers[rows] if numeric else _by_frequency(levels))
         if numeric:
             terms.append((owner, _line(tree[-1])))
-        if numeric and len(values) > _FEW_NUMBERS:
+        if numeric and len(values) > FEW_NUMBERS:
             terms += _bends(tree[-1], knots, owner)
-            if names_places(tree[-1][lone], codes[lone], groups[lone]):
+            if are_codes(tree[-1][lone], codes[lone], groups[lone], outcome[lone]):
                 terms.append((owner, _indicators(codes)))
             attribute = coarse(column.name, tree[-1], 3)
             codes = attribute.encode(pd.DataFrame({column.name: tree[-1]}))

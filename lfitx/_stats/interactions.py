@@ -20,6 +20,7 @@ _MOST_TRIPLES = 2
 _MOST_IN_TRIPLES = 40
 _TRIPLE_SHAPES = 4
 _MOST_FACTORS = 400
+_MOST_CLASSES = 20  # The rarer ones have too few rows to show an interaction.
 _CHANCE = 0.01
 
 
@@ -38,6 +39,8 @@ def find_interactions(design: Design, errors: Floats) -> list[Interaction]:
     first, second = np.triu_indices(len(columns), 1)
     p_values = np.ones(len(first))
     tested = errors.T[1:] if errors.shape[1] == 2 else errors.T
+    if len(tested) > _MOST_CLASSES:
+        tested = tested[np.argsort(-tested.var(axis=1), kind="stable")[:_MOST_CLASSES]]
     for error in tested:
         squares = _squared_scores(factors, error)
         blocks = np.add.reduceat(np.add.reduceat(squares, starts), starts, axis=1)

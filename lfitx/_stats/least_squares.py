@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 from scipy.sparse.linalg import splu
 
-from lfitx._core.cells import Floats
+from lfitx._core.cells import Codes, Floats
+from lfitx._stats.samples import by_person
 
 _BLOCK_ROWS = 20_000
 _MOST_DENSE = 3_000
@@ -31,8 +32,8 @@ class LeastSquares:
     ) -> None:
         self.basis, self.weights = basis, weights
         self._gram = _gram(basis, weights) if gram is None else gram
-        self._kept = np.arange(basis.shape[1]) if kept is None else kept
-        own = self._gram[self._kept][:, self._kept]
+        self.kept = np.arange(basis.shape[1]) if kept is None else kept
+        own = self._gram[self.kept][:, self.kept]
         self._solve = _solver(own + sparse.diags_array(ridge + 1e-9 * own.diagonal()))
 
     def restricted(self, kept: NDArray[np.intp]) -> "LeastSquares":
@@ -42,8 +43,12 @@ class LeastSquares:
     def solve(self, totals: Floats) -> Floats:
         """Solve the normal equations for each column of ``totals``."""
         found = np.zeros(totals.shape)
-        found[self._kept] = self._solve(totals[self._kept])
+        found[self.kept] = self._solve(totals[self.kept])
         return found
+
+    def undetermined(self, totals: Floats) -> Floats:
+        """Give what each column of ``totals`` holds of directions that the rows leave open."""
+        return totals - self._gram @ self.solve(totals)
 
     def coefficients(self, columns: Floats) -> Floats:
         """Give a column of coefficients for each of ``columns``."""
@@ -52,6 +57,13 @@ class LeastSquares:
     def residuals(self, columns: Floats) -> Floats:
         """Give what the basis leaves unexplained."""
         return columns - self.basis @ self.coefficients(columns)
+
+    def leverages(self, people: Codes | None) -> Floats:
+        """Give the share of each row that a fit takes in, or with ``people`` that of its person."""
+        sums = by_person(self.basis.multiply(self.weights[:, None]).tocsr(), people)
+        inverse = self.solve(np.eye(self.basis.shape[1]))
+        own = sums.multiply(sums @ inverse).sum(axis=1) / by_person(self.weights, people)
+        return own if people is None else own[people]
 
 
 def _gram(basis: sparse.csr_array, weights: Floats) -> sparse.csr_array:

@@ -1,17 +1,23 @@
-"""The regressions that lenders and courts use: the groups, and each control entered linearly."""
+"""The regressions that lenders and courts use: the groups, and each control entered linearly.
+
+The tests compare every figure with statsmodels. That library needs the design as a dense matrix,
+which a payroll's hundreds of job titles make too large, so the fit here keeps it sparse.
+"""
 
 import math
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse, special
 
-from lfitx._core import cells
-from lfitx._core.cells import Codes, Floats
+from lfitx._core.cells import Codes, Flags, Floats
 from lfitx._core.errors import listing
+from lfitx._stats.samples import by_person
 from lfitx._stats.shares import Z_95, Estimate, Sample
+from lfitx._stats.terms import ControlTerm, Terms, control_terms, indicators, linear_terms
 
 MOST_TERMS = 1_000
 _MOST_STEPS = 40
@@ -21,22 +27,38 @@ _CERTAIN = 25  # In log odds.
 
 
 @dataclass(frozen=True)
+class Coefficient(Estimate):
+    """A coefficient with its standard error, and Wald's interval and test."""
+
+    error: float
+
+    @property
+    def p_value(self) -> float | None:
+        """None in a perfect fit."""
+        return float(2 * special.ndtr(-abs(self.value) / self.error)) if self.error else None
+
+
+@dataclass(frozen=True)
 class Regression:
     """Each group's coefficient against the reference, or the reason why it has none.
 
-    ``set_aside`` counts the rows of categories in which everyone had the same outcome.
+    ``controls`` is empty if the fit failed. Otherwise it has each other term, its coefficient in
+    its column's own units or None if the rest add up to it, and the number of people who have it.
+    ``fit`` is R squared, or for a logistic regression McFadden's. ``set_aside`` counts the rows of
+    categories in which everyone had the same outcome.
     """
 
-    coefficients: dict[int, Estimate | str]
+    coefficients: dict[int, Coefficient | str]
+    controls: list[tuple[ControlTerm, Coefficient | None, int]] = field(default_factory=list)
+    coded: tuple[str, ...] = ()
+    rows: int = 0
+    freedom: int = 0
+    fit: float | None = None
     set_aside: int = 0
 
 
 def logistic(
-    favored: NDArray[np.bool_],
-    groups: Codes,
-    reference: int,
-    controls: pd.DataFrame,
-    sample: Sample,
+    favored: Flags, groups: Codes, reference: int, controls: pd.DataFrame, sample: Sample
 ) -> Regression:
     """Give each group's log odds ratio.
 
@@ -44,7 +66,9 @@ def logistic(
     about the others. If such rows are few, the rest are fitted, which gives the same limit.
     """
     others = [int(code) for code in np.unique(groups) if code != reference]
-    columns = {str(name): _categories(controls[name]) for name in controls}
+    outcome = favored.astype(np.float64)
+    terms = control_terms(controls, outcome, groups)
+    columns = _categories(terms)
     rows = np.ones(len(favored), dtype=bool)
     settling: list[str] = []
     while True:
@@ -57,7 +81,6 @@ def logistic(
         if rows.sum() == before:
             break
     set_aside = int((~rows & np.isin(groups, groups[rows])).sum())
-    found: dict[int, Estimate | str]
     if settling and (not rows.any() or set_aside > _MOST_SET_ASIDE * len(rows)):
         reason = (
             f"the model separates: some values of {listing(dict.fromkeys(settling), 3)} "
@@ -67,90 +90,79 @@ def logistic(
     if reference not in groups[rows]:
         reason = "the model separates: everyone in the reference group has the same outcome"
         return Regression(dict.fromkeys(others, reason))
-    found = dict.fromkeys(others, "the model separates: everyone in the group has the same outcome")
-    kept = controls[rows], sample.take(rows)
-    found |= _fit(favored[rows].astype(np.float64), groups[rows], reference, *kept, odds=True)
-    return Regression(found, set_aside)
+    if not rows.all():
+        terms = linear_terms(controls[rows], terms.coded)
+    found = _fit(outcome[rows], groups[rows], reference, terms, sample.take(rows), odds=True)
+    reason = "the model separates: everyone in the group has the same outcome"
+    coefficients = {code: found.coefficients.get(code, reason) for code in others}
+    return replace(found, coefficients=coefficients, set_aside=set_aside)
 
 
 def least_squares(
     values: Floats, groups: Codes, reference: int, controls: pd.DataFrame, sample: Sample
 ) -> Regression:
     """Give each group's difference in the mean."""
-    return Regression(_fit(values, groups, reference, controls, sample, odds=False))
+    terms = control_terms(controls, values, groups)
+    return _fit(values, groups, reference, terms, sample, odds=False)
 
 
-def linear_terms(frame: pd.DataFrame) -> tuple[sparse.csc_array, list[str]]:
-    """Give a term for each number and for each category, and the column that each comes from.
-
-    Numbers are standardized. A missing number is 0, and has a term of its own.
-    """
-    blocks, owners = [sparse.csc_array((len(frame), 0))], []
-    for name in frame:
-        block = _indicators(_categories(frame[name]))
-        if cells.is_numeric(frame[name]):
-            numbers = cells.numbers(frame[name])
-            present = numbers[~np.isnan(numbers)]
-            if len(present) and np.ptp(present):
-                scaled = np.nan_to_num((numbers - present.mean()) / present.std())
-                block = sparse.hstack([sparse.csc_array(scaled[:, None]), block])
-        blocks.append(block)
-        owners += [str(name)] * block.shape[1]
-    return sparse.hstack(blocks, format="csc"), owners
+def _categories(terms: Terms) -> dict[str, Codes]:
+    """Give each row's category in each column, or -1 where it has a number instead."""
+    numbers = {term.column for term in terms.terms if term.label == term.column}
+    found = {}
+    for name in dict.fromkeys(term.column for term in terms.terms if term.column is not None):
+        own = [at for at, x in enumerate(terms.terms) if x.column == name and x.label != name]
+        codes = terms.matrix[:, own] @ np.arange(1, len(own) + 1)
+        found[name] = codes.astype(np.int32) - (name in numbers)
+    return found
 
 
-def _categories(column: pd.Series) -> Codes:
-    """Give each row's category, or -1 where it has a number instead."""
-    if not cells.is_numeric(column):
-        return cells.categories(column)[0]
-    numbers = cells.numbers(column)
-    if len(np.unique(numbers[~np.isnan(numbers)])) <= 2:
-        return np.unique(numbers, return_inverse=True)[1].astype(np.int32)
-    return np.isnan(numbers).astype(np.int32) - 1
-
-
-def _indicators(codes: Codes) -> sparse.csc_array:
-    (rows,) = (codes >= 0).nonzero()
-    shape = len(codes), int(codes.max(initial=-1)) + 1
-    return sparse.csc_array((np.ones(len(rows)), (rows, codes[rows])), shape=shape)
-
-
-def _one_outcome(
-    codes: Codes, favored: NDArray[np.bool_], rows: NDArray[np.bool_]
-) -> NDArray[np.bool_]:
+def _one_outcome(codes: Codes, favored: Flags, rows: Flags) -> Flags:
     """Flag, among some rows, those whose code has a single outcome there."""
     won, lost = (np.bincount(codes + 1, rows & side) for side in (favored, ~favored))
     return rows & (won * lost == 0)[codes + 1]
 
 
 def _fit(
-    outcome: Floats,
-    groups: Codes,
-    reference: int,
-    controls: pd.DataFrame,
-    sample: Sample,
-    *,
-    odds: bool,
-) -> dict[int, Estimate | str]:
-    others = [int(code) for code in np.unique(groups) if code != reference]
-    terms, owners = linear_terms(controls)
-    if len(owners) > MOST_TERMS:
-        reason = f"the controls make {len(owners):,} terms, over the limit of {MOST_TERMS:,}"
-        return dict.fromkeys(others, reason)
-    constant = sparse.csc_array(np.ones((len(groups), 1)))
-    design = sparse.hstack([constant, terms, _indicators(groups)[:, others]], format="csc")
-    kept, identified = _independent((design.T @ design).toarray())
-    found: dict[int, Estimate | str]
-    found = dict.fromkeys(others, "the controls give the group away, so nobody can be compared")
-    places = {
-        code: kept.index(at) for at, code in enumerate(others, 1 + len(owners)) if identified[at]
+    outcome: Floats, groups: Codes, reference: int, terms: Terms, sample: Sample, *, odds: bool
+) -> Regression:
+    others, count = [int(code) for code in np.unique(groups) if code != reference], len(terms.terms)
+    if count - 1 > MOST_TERMS:
+        reason = f"the controls make {count - 1:,} terms, over the limit of {MOST_TERMS:,}"
+        return Regression(dict.fromkeys(others, reason))
+    design = sparse.hstack([terms.matrix, indicators(groups)[:, others]], format="csc")
+    # Finer columns go first, so that a job family gives way to the titles that make it up.
+    sizes = Counter(term.column for term in terms.terms)
+    finest = sorted(range(1, count), key=lambda at: -sizes[terms.terms[at].column])
+    order = np.array([0, *finest, *range(count, design.shape[1])])
+    places, identified = _independent((design.T @ design).toarray()[np.ix_(order, order)])
+    if len(kept := order[places].tolist()) >= len(outcome):
+        reason = "the model has as many terms as the table has rows"
+        return Regression(dict.fromkeys(others, reason))
+    reason = "the controls give the group away, so nobody can be compared"
+    found: dict[int, Coefficient | str] = dict.fromkeys(others, reason)
+    known = {code: at for at, code in enumerate(others, count) if identified[at]}
+    if isinstance(solved := _solve(design[:, kept].tocsr(), outcome, sample, odds=odds), str):
+        return Regression(found | dict.fromkeys(known, solved))
+    slopes, covariance, fit = solved
+    # Go back from standardized numbers to the columns' own units.
+    own = [terms.terms[at if at < count else 0] for at in kept]
+    back = np.diag([1 / term.scale for term in own])
+    back[0] -= [term.centre / term.scale for term in own]
+    errors = np.sqrt(np.maximum((back @ covariance * back).sum(axis=1), 0))
+    figures = {
+        at: Coefficient(value, value - Z_95 * error, value + Z_95 * error, error)
+        for at, value, error in zip(kept, (back @ slopes).tolist(), errors.tolist(), strict=True)
     }
-    if len(kept) >= len(outcome):
-        return dict.fromkeys(others, "the model has as many terms as the table has rows")
-    solved = _solve(design[:, kept].tocsr(), outcome, sample, list(places.values()), odds=odds)
-    if isinstance(solved, str):
-        return found | dict.fromkeys(places, solved)
-    return found | dict(zip(places, solved, strict=True))
+    people = (by_person(abs(terms.matrix.tocsr()), sample.people) > 0).sum(axis=0).tolist()
+    return Regression(
+        coefficients=found | {code: figures[at] for code, at in known.items()},
+        controls=[(term, figures.get(at), people[at]) for at, term in enumerate(terms.terms)],
+        coded=terms.coded,
+        rows=len(outcome),
+        freedom=len(outcome) - len(kept),
+        fit=fit,
+    )
 
 
 def _independent(products: Floats) -> tuple[list[int], NDArray[np.bool_]]:
@@ -170,9 +182,12 @@ def _independent(products: Floats) -> tuple[list[int], NDArray[np.bool_]]:
 
 
 def _solve(
-    design: sparse.csr_array, outcome: Floats, sample: Sample, wanted: list[int], *, odds: bool
-) -> list[Estimate] | str:
-    """Fit by Newton's method. Least squares takes one step of it, and a second to confirm."""
+    design: sparse.csr_array, outcome: Floats, sample: Sample, *, odds: bool
+) -> tuple[Floats, Floats, float] | str:
+    """Give the coefficients, their covariance and the fit, by Newton's method.
+
+    Least squares takes one step of it, and a second to confirm.
+    """
     weights = sample.weights / sample.weights.mean()
     coefficients, scores = np.zeros(design.shape[1]), np.zeros(len(outcome))
     settled = False
@@ -200,16 +215,18 @@ def _solve(
             return "the model separates: it can tell some rows' outcomes with certainty"
         return "the model does not converge"
 
-    def variance(at: int) -> float:
-        if odds and sample.people is None and not np.ptp(weights):
-            return inverse[at, at]
-        people = len(outcome) if sample.people is None else len(np.unique(sample.people))
-        fitted_away = (len(outcome) - 1) / (len(outcome) - design.shape[1])
-        sandwich = sample.squares(weights * errors * (design @ inverse[at]))[0]
-        return sandwich * fitted_away * people / max(people - 1, 1)
-
-    reaches = [(float(coefficients[at]), Z_95 * math.sqrt(variance(at))) for at in wanted]
-    return [Estimate(value, value - reach, value + reach) for value, reach in reaches]
+    mean = np.full(len(outcome), np.average(outcome, weights=weights))
+    if odds:
+        fit = 1 - _loss(scores, outcome, weights) / _loss(special.logit(mean), outcome, weights)
+    else:
+        fit = 1 - float(weights @ errors**2) / (float(weights @ (outcome - mean) ** 2) or 1.0)
+    if odds and sample.people is None and not np.ptp(weights):
+        return coefficients, inverse, fit
+    people = len(outcome) if sample.people is None else len(np.unique(sample.people))
+    fitted_away = (len(outcome) - 1) / (len(outcome) - design.shape[1])
+    moves = by_person(design.multiply((weights * errors)[:, None]).tocsr(), sample.people)
+    sandwich = inverse @ (moves.T @ moves).toarray() @ inverse
+    return coefficients, sandwich * fitted_away * people / max(people - 1, 1), fit
 
 
 def _loss(scores: Floats, outcome: Floats, weights: Floats) -> float:

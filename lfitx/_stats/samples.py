@@ -1,10 +1,14 @@
 """Choose among rows that are in random order, and add them up by person."""
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from lfitx._core.cells import Codes, Floats
+
+Rows = TypeVar("Rows", Floats, sparse.csr_array)
 
 
 def firsts(people: Codes | None, rows: int) -> NDArray[np.intp]:
@@ -24,7 +28,7 @@ def thinned(classes: Codes, most: int) -> NDArray[np.intp]:
     return np.flatnonzero(kept)
 
 
-def by_person(values: Floats, people: Codes | None) -> Floats:
+def by_person(values: Rows, people: Codes | None) -> Rows:
     """Add up each person's rows. Only these sums vary independently."""
     if people is None:
         return values

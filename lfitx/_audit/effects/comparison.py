@@ -30,7 +30,7 @@ class GroupComparison:
 
     Both are residuals, and ``variance`` is what the model expects of ``group`` squared. When a
     model is asked again with the group changed, the effect is ``observed``: ``outcome`` is what
-    that changes, and ``group`` is 1. ``rows`` are positions in the case, in random order.
+    that changes, and ``group`` is 1. ``rows`` are positions in the population, in random order.
     """
 
     rows: NDArray[np.intp]
@@ -42,6 +42,7 @@ class GroupComparison:
     outcome: Floats
     expected: Floats
     bias: Floats
+    inflation: Floats
     scale: float = 1.0
     noise: float = 0.0
     leverage: float = 0.0
@@ -57,19 +58,33 @@ class GroupComparison:
         return replace(self, **kept)
 
     @property
+    def apart(self) -> bool:
+        """Whether the other columns all but give the group away."""
+        share = np.average(self.members, weights=self.weights)
+        left = np.average((self.group * self.inflation) ** 2, weights=self.weights)
+        return bool(left <= LEAST_OVERLAP * share * (1 - share))
+
+    @property
     def comparable(self) -> bool:
         """Whether enough people could plausibly be on either side."""
-        spread, share = self.weights @ self.group**2, np.average(self.members, weights=self.weights)
-        if spread <= LEAST_OVERLAP * share * (1 - share) * self.weights.sum():
-            return False
-        return bool(spread**2 >= FEWEST_COMPARABLE * self._squares(self.group))
+        spread = self.weights @ self.group**2
+        return not self.apart and bool(spread**2 >= FEWEST_COMPARABLE * self._squares(self.group))
+
+    @property
+    def spread(self) -> float:
+        """The deviation of what the effect leaves of ``outcome``, over that of ``group``."""
+        left = self.outcome - self.effect().value / self.scale * self.group
+        return (
+            self.scale * float(divide(self.weights @ left**2, self.weights @ self.group**2)) ** 0.5
+        )
 
     def effect(self) -> Slope:
         """Give the effect in the outcome's units."""
         spread = self.weights @ self.group**2
         value = float(divide(self.weights @ (self.group * self.outcome), spread))
         left = self.outcome - value * self.group
-        variance = max(self._squares(left * self.group), self._squares(left * self.variance**0.5))
+        sample = self._squares(left * self.group * self.inflation)
+        variance = max(sample, self._squares(left * self.variance**0.5))
         variance += self.noise**2 * float(self.weights**2 @ self.variance)
         error = float(divide(np.sqrt(variance), spread))
         bias = float(divide(self.weights @ self.bias, spread))
@@ -106,6 +121,8 @@ def against_rest(found: Residuals, rows: NDArray[np.intp], group: int) -> GroupC
         outcome=found.outcome[:, 0],
         expected=found.expected[:, 0],
         bias=MISSED_SHARE * found.outcome_interactions[:, 0] * found.group_interactions[:, group],
+        inflation=found.inflation,
+        noise=float(found.measures.noise[0]),
     )
 
 
@@ -121,12 +138,7 @@ def against_reference(
         return (1 - propensity) * columns[own, pair[0]] - propensity * columns[own, pair[1]]
 
     # The outcome's model was blind to the groups, so it took in some of every group's effect.
-    others, weights = found.group[:, 1:], found.weights[:, None]
-    outcome = found.outcome[:, measure]
-    normal = others.T @ (weights * others), (weights * others).T @ outcome
-    effects = np.append(0, np.linalg.lstsq(*normal, rcond=1e-9)[0])
     group = between(found.group)
-    left = (outcome - found.group @ effects)[own]
     return GroupComparison(
         rows=rows[own],
         members=found.classes[own] == pair[0],
@@ -134,11 +146,12 @@ def against_reference(
         people=None if found.people is None else found.people[own],
         group=group,
         variance=propensity * (1 - propensity),
-        outcome=left + (effects[pair[0]] - effects[pair[1]]) * group,
+        outcome=found.errors[own] + (found.effects[pair[0]] - found.effects[pair[1]]) * group,
         expected=found.expected[own, measure],
         bias=MISSED_SHARE
         * found.outcome_interactions[own, measure]
         * between(found.group_interactions),
+        inflation=found.inflation[own],
         scale=float(found.measures.scales[measure]),
         noise=float(found.measures.noise[measure]),
         leverage=min(found.leverage, _MOST_LEVERAGE),

@@ -2,7 +2,7 @@
 
 The outcome is a function of the other columns plus an effect of the group. Both nuisance models
 are cross-fitted, and the effect is the slope of one residual on the other. This is known as double
-machine learning (Chernozhukov and others, 2018).
+machine learning (Chernozhukov and others, 2018). A small table is not split into folds.
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from lfitx._audit.effects.comparison import GroupComparison, against_reference
 from lfitx._audit.effects.measures import measure
 from lfitx._audit.effects.parts import Parts, find_parts
 from lfitx._audit.effects.residuals import Residuals, find_residuals, outcome_target, projection
@@ -22,13 +23,12 @@ from lfitx._core.condition import Condition
 from lfitx._core.progress import track
 from lfitx._core.table import Column
 from lfitx._population.population import Population
-from lfitx._stats.crossfit import CrossFit, screen
+from lfitx._stats.crossfit import CrossFit, fit_in_sample, is_small, screen
 from lfitx._stats.design import build_design
 from lfitx._stats.interactions import Inputs
 from lfitx._stats.samples import firsts
 from lfitx._stats.threads import one_thread
 
-MOST_GROUPS = 20
 _FEWEST_OUTCOMES = 10
 _NO_OVERLAP = "too few rows could plausibly belong to either of two groups"
 GIVEN_AWAY = f"the other columns all but give the group away, so {_NO_OVERLAP}"
@@ -36,10 +36,10 @@ GIVEN_AWAY = f"the other columns all but give the group away, so {_NO_OVERLAP}"
 
 @dataclass(frozen=True)
 class PartiallyLinear:
-    """``rows`` are positions in the case, in random order, with each person's rows together.
+    """``rows`` are positions in the population, in random order, with each person's rows together.
 
-    ``groups`` holds the code of each class of ``residuals``. ``parts`` splits the gap from the
-    reference, by the code of each compared group.
+    ``groups`` holds the code of each class of ``residuals``. ``comparisons`` sets each compared
+    group against the reference, by its code, and ``parts`` splits the gap between the two.
     """
 
     rows: NDArray[np.intp]
@@ -47,6 +47,7 @@ class PartiallyLinear:
     residuals: Residuals
     slices: list[Condition]
     test: ScoreTest
+    comparisons: dict[int, GroupComparison]
     parts: dict[int, Parts]
     weighted: bool
 
@@ -83,22 +84,35 @@ def _fit(
         columns = [*columns, Column.of(pd.Series(population.weights.round(6), name=label))]
     groups, inverse = np.unique(own.codes[rows], return_inverse=True)
     classes, measures = inverse.astype(np.int32), measure(population, rows)
+    outcome = outcome_target(measures)
     with track(f"Testing {name}, first pass"):
-        design, slices = build_design(columns, rows, classes, people)
-        screened = [screen(design, x, people) for x in (classes, outcome_target(measures))]
+        design, slices = build_design(columns, rows, classes, outcome.astype(np.float64), people)
+        screened = [screen(design, x, people) for x in (classes, outcome)]
     inputs, seed = Inputs(design), int(population.random(f"folds {name}").integers(2**30))
-    models = CrossFit(f"Testing {name}", inputs, seed, population.settings.n_jobs)
-    fits, squares = models.fits(screened, people), projection(inputs, screened, weights)
-    residuals = find_residuals(squares, classes, measures, fits, people)
+    if small := is_small(design, people):
+        fits = [fit_in_sample(inputs, each, people) for each in screened]
+    else:
+        jobs = population.settings.n_jobs
+        fits = CrossFit(f"Testing {name}", inputs, seed, jobs).fits(screened, people)
+    squares = projection(inputs, screened, weights)
+    residuals = find_residuals(squares, classes, measures, fits, people, in_sample=small)
 
     place = {code: position for position, code in enumerate(groups.tolist())}
     compared = [code for code in own.compared if {code, own.reference} <= place.keys()]
     pairs = [(place[code], place[own.reference]) for code in compared]
     parts = find_parts(design, residuals, squares, population.weights[rows], pairs)
-    del design, inputs, models, squares  # The largest arrays of an audit.
-    test = ScoreTest(residuals, slices.rows)
-    by_group = dict(zip(compared, parts, strict=True))
-    return PartiallyLinear(rows, groups, residuals, slices.conditions, test, by_group, weighted)
+    del design, inputs, squares  # The largest arrays of an audit.
+    comparisons = [against_reference(residuals, rows, pair) for pair in pairs]
+    return PartiallyLinear(
+        rows=rows,
+        groups=groups,
+        residuals=residuals,
+        slices=slices.conditions,
+        test=ScoreTest(residuals, slices.rows),
+        comparisons=dict(zip(compared, comparisons, strict=True)),
+        parts=dict(zip(compared, parts, strict=True)),
+        weighted=weighted,
+    )
 
 
 def _tested_rows(population: Population, name: str) -> NDArray[np.intp] | str:
@@ -106,8 +120,7 @@ def _tested_rows(population: Population, name: str) -> NDArray[np.intp] | str:
     groups, order = population.groups[name], population.random_order(name)
     sizes = np.bincount(groups.codes[_lone(population, order)], minlength=len(groups))
     sizes[[reason in ("unknown", "under min_share") for reason in groups.not_judged]] = 0
-    ranked = sorted(range(len(groups)), key=lambda code: (code != groups.reference, -sizes[code]))
-    chosen = [code for code in ranked[:MOST_GROUPS] if sizes[code] >= FEWEST_COMPARABLE]
+    (chosen,) = (sizes >= FEWEST_COMPARABLE).nonzero()
     unit = "rows" if population.people is None else "people"
     if len(chosen) < 2:
         return f"fewer than two groups have {FEWEST_COMPARABLE} {unit} with an outcome"

@@ -7,7 +7,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lfitx._audit.effects.comparison import GroupComparison
-from lfitx._audit.effects.fit import MOST_GROUPS
 from lfitx._audit.inquiry import Inquiry, shared
 from lfitx._core import cells, frames
 from lfitx._core.cells import Floats
@@ -80,6 +79,7 @@ def flip_comparison(
         outcome=(change[rows] / scale).round(6),  # Sums may round differently on each call.
         expected=answers[1][rows] / scale,
         bias=0 * ones,
+        inflation=ones,
         scale=scale,
         observed=True,
     )
@@ -88,9 +88,7 @@ def flip_comparison(
 def _flips(population: Population, decider: Decider, name: str, repeatable: bool) -> Flipped:
     groups, decided = population.groups[name], population.frame[population.target]
     place = list(cells.as_frame(decider.rows).columns).index(name)
-    sizes = groups.count()
-    largest = sorted(range(len(groups)), key=lambda code: (code != groups.reference, -sizes[code]))
-    tried = [code for code in largest if not groups.unknown[code]][:MOST_GROUPS]
+    tried = np.flatnonzero(~groups.unknown).tolist()
     gained, lost, changed = np.zeros((3, len(decided)), dtype=bool)
     rates, answers = {}, {}
     with track(f"Flipping {name}", len(tried)) as advance:

@@ -33,8 +33,8 @@ class Measures:
     """A column of ``values`` for each of ``names``. The first is always the favorable rate.
 
     A value times its ``scale`` is in the outcome's units, and ``signs`` is 1 where more is better.
-    ``noise`` is the least standard deviation that a residual is taken to have. Without it, a score
-    that a formula computed from the other columns would be judged on the models' small errors.
+    ``noise`` is the least standard deviation that an amount's residual is taken to have. Without
+    it, a score that a formula computed would be judged on the models' small errors.
     """
 
     names: tuple[Measure, ...]
@@ -52,6 +52,10 @@ class Measures:
     def main(self) -> int:
         """The column in which effects are reported: the mean of an amount, or else the rate."""
         return int(self.amount)
+
+    def is_share(self, measure: int) -> bool:
+        """Tell whether a measure is 0 or 1 in every row, as the rate and the tails are."""
+        return self.names[measure] not in ("mean", "logarithm")
 
 
 def measure(population: Population, rows: NDArray[np.intp]) -> Measures:
@@ -71,10 +75,11 @@ def measure(population: Population, rows: NDArray[np.intp]) -> Measures:
             if np.ptp(above):
                 values[name] = above
     better = -1.0 if population.favorable.lower_is_better else 1.0
+    scaled = np.column_stack([x / scales.get(name, 1.0) for name, x in values.items()])
     return Measures(
         names=tuple(values),
-        values=np.column_stack([x / scales.get(name, 1.0) for name, x in values.items()]),
+        values=scaled,
         scales=np.array([scales.get(name, 1.0) for name in values]),
         signs=np.array([1.0 if name == "rate" else better for name in values]),
-        noise=np.array([_LEAST_NOISE * (name in scales) for name in values]),
+        noise=_LEAST_NOISE * scaled.std(axis=0) * bool(scales),
     )

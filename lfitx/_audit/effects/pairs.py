@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lfitx._audit.effects.comparison import GroupComparison, against_reference
+from lfitx._audit.effects.comparison import GroupComparison
 from lfitx._audit.effects.fit import GIVEN_AWAY, PartiallyLinear, fitted
 from lfitx._audit.effects.flips import flip_comparison, flip_tests
 from lfitx._audit.inquiry import Inquiry, shared
@@ -53,17 +53,12 @@ def _comparison(
     model: PartiallyLinear | None,
     answers: dict[int, Floats],
 ) -> GroupComparison | None:
-    """Set a group against the reference: by a model's answers, or else by the scores."""
+    """Set a group against the reference: by a model's answers, or else by the residuals."""
     reference = population.groups[name].reference
     if code in answers and reference in answers:
         return flip_comparison(population, name, code, (answers[code], answers[reference]))
-    if model is None or code not in model.parts:
-        return None
-    places = model.groups.tolist()
-    found = against_reference(
-        model.residuals, model.rows, (places.index(code), places.index(reference))
-    )
-    return found if found.comparable else None
+    found = model.comparisons.get(code) if model else None
+    return found if found and found.comparable else None
 
 
 def _pair_strengths(

@@ -1,4 +1,4 @@
-"""What is left of each row's group and outcome once the other columns have had their say.
+"""What is left of each row's group and outcome once the other columns are partialled out.
 
 A row has two residuals: its outcome less what the other columns lead one to expect, and likewise
 its group. Every finding about an effect is a sum of their products, as in the distilled test of
@@ -8,6 +8,7 @@ errors, so one good model makes up for the other.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import logit, ndtri
@@ -28,6 +29,7 @@ MOST_BIAS = 2.0
 
 _ROWS_PER_KNOT = 40
 _MOST_KNOTS = 30
+_MOST_TAKEN = 0.9  # A row with a category to itself has no residual left to restore.
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,8 @@ class Residuals:
 
     ``group`` and ``outcome`` are the residuals. The two ``interactions`` say how much of what was
     expected came from interactions. ``weights`` has a mean of 1. ``leverage`` is at most the
-    share of each row that the last fit took in.
+    average share of a row that the projection took in. If the models were fitted to the rows
+    themselves, ``inflation`` gives each residual back the spread that it lost, as HC2 errors do.
     """
 
     weights: Floats
@@ -50,6 +53,20 @@ class Residuals:
     outcome: Floats
     outcome_interactions: Floats
     leverage: float
+    inflation: Floats
+
+    @cached_property
+    def effects(self) -> Floats:
+        """Each group's effect against the first, in the main measure, with all fitted at once."""
+        others = self.group[:, 1:]
+        weighted = (self.weights[:, None] * others).T
+        normal = weighted @ others, weighted @ self.outcome[:, self.measures.main]
+        return np.append(0, np.linalg.lstsq(*normal, rcond=1e-9)[0])
+
+    @cached_property
+    def errors(self) -> Floats:
+        """What the effects leave of the main measure's residual."""
+        return self.outcome[:, self.measures.main] - self.group @ self.effects
 
 
 def outcome_target(measures: Measures) -> Target:
@@ -65,6 +82,8 @@ def find_residuals(
     measures: Measures,
     fits: list[Fit],
     people: Codes | None,
+    *,
+    in_sample: bool,
 ) -> Residuals:
     """``squares`` is from :func:`projection`, and ``fits`` models the group and the outcome."""
     (group, outcome), weights = fits, squares.weights
@@ -94,6 +113,9 @@ def find_residuals(
         return left - fitted @ (inverse @ (fitted.T @ (weights[:, None] * left)))
 
     members = classes[:, None] == np.arange(propensities.shape[1])
+    taken = np.zeros(len(weights))
+    if in_sample:
+        taken = squares.leverages(people) + weights * (fitted @ inverse * fitted).sum(axis=1)
     return Residuals(
         weights=weights,
         people=people,
@@ -106,6 +128,7 @@ def find_residuals(
         outcome=unexplained(residual),
         outcome_interactions=expected - additive,
         leverage=squares.basis.shape[1] / len(values),
+        inflation=(1 - np.minimum(taken, _MOST_TAKEN)) ** -0.5,
     )
 
 

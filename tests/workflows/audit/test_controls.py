@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from workflows.audit.helpers import population_of
+from workflows.audit.helpers import asked
 
-from lfitx._audit.effects.controls import odds_ratios
+import lfitx
+from lfitx._audit.questions.gaps.record import Gaps
+from lfitx._audit.questions.regression.question import QUESTION
 
 CONTROLS = ("income", "town")
 
@@ -28,8 +30,8 @@ def loans():
 
 
 def ours(frame, controls=CONTROLS, **options):
-    case = population_of(frame, "won", favorable=1, reference="m", controls=controls, **options)
-    return odds_ratios(case, "sex")
+    report = asked("gaps", frame, "won", favorable=1, reference="m", controls=controls, **options)
+    return {gap.group: gap for gap in report.of(Gaps, "sex").gaps}
 
 
 def theirs(frame, terms="income + town", **options):
@@ -45,7 +47,7 @@ def test_the_odds_ratio_is_that_of_the_usual_regression(loans):
     assert figures(ours(loans)) == theirs(loans)
     assert figures(ours(loans, ())) == theirs(loans, "1")
     assert figures(ours(loans, ("income",), by=("town",))) == theirs(loans)
-    assert ours(loans, None) == {}
+    assert figures(ours(loans, None)) == [None] * 3
 
 
 def test_repeated_people_get_clustered_errors(loans):
@@ -56,9 +58,7 @@ def test_repeated_people_get_clustered_errors(loans):
 def test_weights_move_the_ratio_as_repeated_rows_do(loans):
     weights = loans["who"].to_numpy() % 3 + 1
     weighted = figures(ours(loans, weight=weights))
-    repeated = figures(
-        ours(loans.loc[loans.index.repeat(weights)].reset_index(drop=True), count="n")
-    )
+    repeated = figures(ours(loans.assign(n=weights), count="n"))
     assert weighted[0] == pytest.approx(repeated[0])
     assert weighted[1] < repeated[1]
 
@@ -93,6 +93,7 @@ def test_a_small_category_with_one_outcome_is_set_aside_with_a_note(loans):
         (lambda f: {"won": f["won"] | (f["sex"] == "m")}, "everyone in the reference"),
         (lambda f: {"town": f["sex"] == "f"}, "give the group away"),
         (lambda f: {"town": f["sex"] == "m"}, "give the group away"),
+        (lambda f: {"town": f["who"] / 200 + 2 * (f["sex"] == "f")}, "do not overlap"),
     ],
 )
 @pytest.mark.filterwarnings("ignore::lfitx.LfitxWarning")
@@ -100,3 +101,80 @@ def test_a_model_without_a_solution_gives_a_reason_and_no_number(loans, change, 
     found = ours(loans.assign(**change(loans)))
     assert figures(found) == [None] * 3
     assert reason in found["f"].odds_reason
+
+
+def whole(frame, target, controls=CONTROLS, **options):
+    report = asked("regression", frame, target, reference="m", controls=controls, **options)
+    return QUESTION.tables["regression"](report).set_index("term")
+
+
+@pytest.mark.parametrize("kind", ["decision", "pay", "clustered pay", "profit"])
+def test_every_term_of_the_regression_is_that_of_statsmodels(loans, kind):
+    frame = loans.assign(pay=loans["income"] ** 0.3 * np.exp(loans["other"])).drop(columns="other")
+    base = frame["town"].mode()[0]
+    terms = f"C(sex, Treatment('m')) + C(town, Treatment('{base}')) + income"
+    if kind == "decision":
+        table, fit = (
+            whole(frame, "won", favorable=1),
+            smf.logit(f"won ~ {terms}", frame).fit(disp=0),
+        )
+        assert table["odds_ratio"].tolist() == pytest.approx(np.exp(table["estimate"]).tolist())
+    elif kind == "profit":
+        frame["pay"] -= 20
+        table, fit = whole(frame, "pay"), smf.ols(f"pay ~ {terms}", frame).fit("pinv", "HC1")
+    else:
+        people = {"person": "who"} if kind == "clustered pay" else {}
+        errors = ("cluster", {"groups": frame["who"]}) if people else ("HC1",)
+        table = whole(frame, "pay", **people)
+        fit = smf.ols(f"np.log(pay) ~ {terms}", frame).fit("pinv", *errors)
+    towns = [f"town = {x}" for x in "abcd" if x != base]
+    ours = table.loc[["(constant)", "sex = f", "sex = x", *towns, "income"]]
+    theirs = np.column_stack([fit.params, fit.bse, fit.conf_int(), fit.pvalues])
+    assert ours[["estimate", "error", "low", "high", "p_value"]].to_numpy() == pytest.approx(
+        theirs, rel=1e-4
+    )
+    measure = fit.prsquared if kind == "decision" else fit.rsquared
+    assert (len(table), *table["rows"].unique()) == (7, 900)
+    assert table["fit"].tolist() == pytest.approx([measure] * 7)
+    assert table["against"][["sex = f", towns[0]]].tolist() == ["m", base]
+
+
+@pytest.mark.parametrize("codes", [[1, 2, 4, 31, 32], [1, 2, 3, 4, 5], list(range(100, 130))])
+def test_category_codes_are_no_straight_line(codes):
+    """Each code has its own rate, which is exactly the same for both sexes."""
+    rows = [
+        (sex, code, int(at < (0.8 if place % 2 else 0.3) * size), len(codes) * at + place)
+        for place, code in enumerate(codes)
+        for sex, size in (("f", 20 if place % 2 else 60), ("m", 60 if place % 2 else 20))
+        for at in range(size)
+    ]
+    frame = pd.DataFrame(rows, columns=["sex", "purpose", "won", "day"])
+    assert ours(frame, ("purpose",))["f"].odds_ratio == pytest.approx(1)
+
+
+def test_a_rating_that_a_line_fits_stays_one_term(loans):
+    frame = loans.assign(rating=loans["other"].clip(-2, 2).round())
+    assert "rating" in whole(frame, "won", ("rating",), favorable=1).index
+
+
+def test_a_family_gets_no_coefficient_beside_the_titles_that_make_it_up(loans):
+    table = whole(loans.assign(area=loans["town"] < "c"), "won", ("area", "town"), favorable=1)
+    assert table.filter(like="area", axis=0)["reason"].tolist() == ["the other terms add up to it"]
+    assert table.filter(like="town", axis=0)["estimate"].count() == 3
+
+
+def test_the_term_of_one_person_does_not_show_their_pay(loans):
+    frame = loans.assign(town=loans["town"].mask(loans.index == 0, "chief"))
+    assert "town = chief" in whole(frame, "income", ("town",), hide_below=0).index
+    assert "town = chief" not in whole(frame, "income", ("town",), hide_below=5).index
+
+
+def test_the_page_and_the_workbook_hold_the_regression(loans, tmp_path):
+    options = {"protected": "sex", "favorable": 1, "controls": CONTROLS, "engine": "python"}
+    result = lfitx.audit(loans[:300], "won", redraws=19, **options)
+    result.save(tmp_path)
+    page, table = (tmp_path / "report.html").read_text(), result.table("regression")
+    assert "odds ratio" in page
+    assert f"{table['odds_ratio'][0]:#.4g}" in page
+    sheet = pd.read_excel(tmp_path / "tables.xlsx", "regression", engine="calamine")
+    assert sheet["error"].tolist() == pytest.approx(table["error"].tolist())

@@ -2,11 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from workflows.audit.helpers import applicants, counted, direct, population_of
+from workflows.audit.helpers import applicants, asked, counted, direct, population_of
 
 import lfitx
 from lfitx._audit.effects.fit import fit_attribute
 from lfitx._audit.questions.direct.compute import holm
+from lfitx._audit.questions.direct.record import DirectEffect
 from lfitx._core.table import Column
 from lfitx._stats.design import build_design
 from lfitx._stats.interactions import find_interactions
@@ -60,7 +61,9 @@ def test_columns_that_act_only_together_are_found(columns, expected):
     hits = rng.random(1500) < expit(frame.iloc[:, columns].prod(axis="columns").to_numpy())
     errors = np.column_stack([hits.mean() - hits, hits - hits.mean()])
     everyone = np.zeros(1500, dtype=np.int32)
-    design, _ = build_design([Column.of(frame[x]) for x in frame], np.arange(1500), everyone)
+    design, _ = build_design(
+        [Column.of(frame[x]) for x in frame], np.arange(1500), everyone, 1.0 * hits
+    )
     assert find_interactions(design, errors) == expected
 
 
@@ -107,7 +110,7 @@ def test_an_outcome_that_follows_a_proxy_shows_the_gap_and_the_proxy_but_no_dire
 
 def test_a_column_that_gives_the_group_away_leaves_not_enough_data():
     frame, _ = confounded("continuous", 0, penalty=0.1, rows=400)
-    found = direct(frame.assign(title=frame["gender"].map({"male": "Mr", "female": "Ms"})))
+    found = direct(frame.assign(team=frame["gender"].map({"male": "first", "female": "second"})))
     assert (found["verdict"], found["p_value"]) == ("not enough data", None)
     assert "either of two groups" in found["reason"]
 
@@ -176,3 +179,81 @@ def test_holm_corrects_in_steps(report):
     assert holm([0.04, 0.005, 0.03, 0.9]) == [0.09, 0.02, 0.09, 0.9]
     gender = report["protected"]["gender"]["direct"]
     assert (gender["uncorrected_p_value"], gender["p_value"]) == (0.005, 0.01)
+
+
+def payroll(seed, rows=400, titles=90):
+    """Pay follows the title alone, and women hold more of the worse paid ones."""
+    rng = np.random.default_rng(seed)
+    title = (titles * rng.random(rows) ** 1.5).astype(int)
+    level = rng.normal(size=titles)[title]
+    gender = np.where(rng.random(rows) < expit(level), "male", "female")
+    pay = 50_000 * np.exp(0.2 * level + rng.normal(0, 0.1, rows))
+    return pd.DataFrame({"gender": gender, "title": [f"t{x}" for x in title], "score": pay})
+
+
+def adjusted(frame, seed=0):
+    population = population_of(frame, "score", ("gender",), reference="male", random_state=seed)
+    (comparison,) = fit_attribute(population, "gender").comparisons.values()
+    return comparison.effect()
+
+
+def test_the_seed_does_not_move_the_gap_of_a_small_payroll():
+    gaps = [adjusted(payroll(0), seed) for seed in range(4)]
+    assert np.ptp([gap.value for gap in gaps]) < 0.05 * gaps[0].error
+
+
+def test_the_errors_of_a_payroll_with_many_titles_match_how_its_gap_varies():
+    gaps = [adjusted(payroll(seed, 240, 60)) for seed in range(40)]
+    z = np.array([gap.value / gap.error for gap in gaps])
+    assert abs(z.mean()) < 0.4
+    assert 0.7 < z.std() < 1.2
+
+
+@pytest.mark.parametrize("seed", [7, 16])
+def test_no_effect_is_found_in_a_tail_that_nobody_in_the_slice_is_in(seed):
+    """Long service all but rules out low pay, and in low grades it all but tells the gender."""
+    rng = np.random.default_rng(seed)
+    years = rng.exponential(8, 1200).clip(0, 35)
+    grade = np.clip(np.round(years / 3 + rng.normal(1.5, 2, 1200)), 0, 11)
+    female = rng.random(1200) < np.where((years > 9) & (grade < 4), 0.95, 0.5)
+    pay = 50_000 * 1.06**grade * 1.012**years * rng.lognormal(0, 0.03, 1200)
+    frame = pd.DataFrame({"gender": female, "grade": grade, "years": years, "score": pay})
+    model = fit_attribute(population_of(frame, "score", ("gender",)), "gender")
+    line = 1 + next(k for k, x in enumerate(model.slices) if x.attribute == "years" and not x.high)
+    assert pay[years > model.slices[line - 1].low].min() > np.quantile(pay, 0.1)
+    assert not model.test.z[model.residuals.measures.names.index("lowest tenth"), line].any()
+    assert np.abs(model.test.z).max() < 3.5
+
+
+def test_the_smallest_of_many_groups_is_tested():
+    rng = np.random.default_rng(0)
+    nation = np.repeat([f"n{x:02}" for x in range(25)], [60] * 24 + [40])
+    merit = rng.normal(size=len(nation))
+    score = (merit + rng.logistic(size=len(nation)) > -0.5) & (nation != "n24")
+    frame = pd.DataFrame({"nation": nation, "merit": merit, "score": score})
+    found = direct(frame, "nation", favorable=True)
+    assert (found["verdict"], found["disfavored"][0], found["untested"]) == ("direct", "n24", [])
+
+
+def test_a_column_with_three_filled_cells_stops_no_tree():
+    frame, _ = confounded("continuous", 0, penalty=0.1, rows=1500)
+    frame["bonus"] = [100.0, 250.0, 400.0] + [np.nan] * 1497
+    assert direct(frame)["verdict"] == "direct"
+
+
+def test_a_slice_of_dates_is_named_by_a_date():
+    rng = np.random.default_rng(0)
+    days, female = rng.permutation(900), rng.random(900) < 0.5
+    score = np.where(days < 300, -2, 1) * (female - 0.5) + rng.normal(size=900)
+    hired = pd.Timestamp("2004-01-01") + pd.to_timedelta(days, "D")
+    found = direct(pd.DataFrame({"gender": female, "hired": hired, "score": score}))
+    assert found["within"] == "hired before 2004-10-27"  # That is 300 days on.
+
+
+def test_bostons_race_gap_stands_beside_two_more_attributes(data):
+    controls = ("pirat", "hirat", "lvrat", "chist", "mhist", "phist", "insurance", "unemp")
+    roles = pd.read_csv(data / "boston_hmda.csv"), "deny", ("afam", "single", "selfemp")
+    report = asked("direct", *roles, favorable="no", controls=controls)
+    found = report.of(DirectEffect, "afam").direct
+    assert (found.verdict, found.disfavored) == ("direct", ("yes",))
+    assert found.p_value < 0.02

@@ -68,7 +68,7 @@ def test_the_order_of_columns_and_rows_changes_no_part():
     frame = staff(400).assign(band=lambda rows: rows["grade"].str.upper())
     gap, other = gap_of(frame), gap_of(frame.iloc[::-1, ::-1].reset_index(drop=True))
     assert (gap.parts, gap.direct) == (other.parts, other.direct)
-    assert gap.parts[0].effect == pytest.approx(gap.parts[1].effect, rel=1e-3)
+    assert (gap.parts[0].attribute, gap.parts[0].shared_with) == ("band", ("grade",))
 
 
 def test_only_the_controls_take_a_part():
@@ -78,7 +78,7 @@ def test_only_the_controls_take_a_part():
 
 
 def test_a_column_that_gives_the_group_away_leaves_the_gap_unsplit():
-    frame = staff(400).assign(title=lambda rows: rows["sex"].map({"f": "Ms", "m": "Mr"}))
+    frame = staff(400).assign(team=lambda rows: rows["sex"].map({"f": "first", "m": "second"}))
     gap = gap_of(frame)
     assert (gap.direct, gap.parts, gap.combined) == (None, (), gap.gap)
 
@@ -98,3 +98,19 @@ def test_the_summary_is_judged_on_people_that_it_never_saw():
     assert summary["held_out_accuracy"] == 1
     assert summary["majority_accuracy"] == pytest.approx(1 - by_rule["hired"].mean(), abs=0.04)
     assert (result.summary.predict(by_rule) == by_rule["hired"]).all()
+
+
+def test_a_gap_is_not_split_between_a_title_and_the_family_that_contains_it():
+    frame = staff(600).assign(family=lambda rows: rows["grade"] == "low")
+    alone, nested = (gap_of(x).parts for x in (frame.drop(columns="family"), frame))
+    assert [(x.attribute, x.shared_with) for x in nested] == [
+        ("grade", ("family",)),
+        *((x.attribute, ()) for x in alone[1:]),
+    ]
+    assert nested[0].effect == pytest.approx(alone[0].effect, abs=1e-3)
+
+
+def test_one_person_alone_in_two_categories_does_not_tie_their_columns():
+    frame = staff(600)
+    frame.loc[0, ["grade", "site"]] = "chief", "abroad"
+    assert [part.shared_with for part in gap_of(frame).parts] == [()] * 3

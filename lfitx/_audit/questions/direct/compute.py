@@ -1,7 +1,9 @@
-"""Does the attribute matter when all else is equal? A test by redraws."""
+"""Does the attribute matter when all else is equal? A score test with a multiplier bootstrap."""
 
+from calendar import isleap
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 
 import numpy as np
 from statsmodels.stats.multitest import multipletests
@@ -11,6 +13,8 @@ from lfitx._audit.effects.fit import GIVEN_AWAY, PartiallyLinear, fitted
 from lfitx._audit.effects.flips import Flips, flip_tests
 from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.questions.direct.record import Direct, DirectEffect, Effect
+from lfitx._core.condition import Condition
+from lfitx._core.text import printable
 from lfitx._population.population import Population
 from lfitx._stats.shares import LEVEL, Z_95
 
@@ -56,10 +60,10 @@ def _test(population: Population, name: str, model: PartiallyLinear | str) -> Di
             verdict="not enough data", basis="randomization test", p_value=None, reason=model
         )
     test, measures = model.test, model.residuals.measures
-    redrawn = test.redraws(population.settings.redraws, population.random(f"redraws {name}"))
+    null = test.resamples(population.settings.redraws, population.random(f"redraws {name}"))
     largest = np.abs(test.z).max(axis=2)  # By measure and line.
     ratings = np.column_stack([test.rating(z, line) for line, z in enumerate(largest.T)])
-    p_values = (1 + (redrawn <= ratings[..., None] + 1e-9).sum(axis=2)) / (1 + len(redrawn))
+    p_values = test.p_values(ratings, null).round(6)
 
     # Say it as plainly as the data allow: of all rows before a slice, and of the rate or the mean
     # before a tail. These must pass whatever Holm's correction turns out to be.
@@ -77,18 +81,42 @@ def _test(population: Population, name: str, model: PartiallyLinear | str) -> Di
         basis="randomization test",
         p_value=float(p_values.min()),
         uncorrected_p_value=float(p_values.min()),
-        redraws=len(redrawn),
+        redraws=len(null),
         rows=len(model.rows),
         weighted=model.weighted,
         favored=tuple(labels[i] for i in np.argsort(-z) if z[i] > min(Z_95, 0.999 * z.max()) >= 0),
         disfavored=tuple(
             labels[i] for i in np.argsort(z) if z[i] < max(-Z_95, 0.999 * z.min()) <= 0
         ),
-        within=str(model.slices[line - 1]) if line else None,
+        within=_slice_text(population, model.slices[line - 1]) if line else None,
         measure=measures.names[measure],
         effects=tuple(_effect(model, place, labels[place]) for place in testable),
         untested=tuple(x for code, x in enumerate(everyone) if code not in model.groups[testable]),
     )
+
+
+def _slice_text(population: Population, condition: Condition) -> str:
+    """Write a condition on dates or times by the column's own values, and not as numbers."""
+    name, low, high = condition.attribute, condition.low, condition.high
+    if condition.op != "in" or name not in population.frame:
+        return str(condition)
+    column = population.table[name]
+    if (moments := column.moments) is None or (low is None and high is None):
+        return str(condition)
+
+    def first_after(cut: float) -> str:
+        row = np.where(moments > cut, moments, np.inf).argmin()
+        if column.time_kind != "dates":
+            return str(column.values[column.codes[row]])
+        year = int(moments[row])
+        return str(
+            date(year, 1, 1) + timedelta((moments[row] - year) * (365 + isleap(year)) + 1e-6)
+        )
+
+    words = ("on or after", "before") if column.time_kind == "dates" else ("at least", "under")
+    ends = zip(words, (low, high), strict=True)
+    sides = " and ".join(f"{word} {first_after(cut)}" for word, cut in ends if cut is not None)
+    return printable(f"{name} {sides}")
 
 
 def _effect(model: PartiallyLinear, place: int, label: str) -> Effect:

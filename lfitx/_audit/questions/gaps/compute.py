@@ -1,27 +1,35 @@
 """Split each group's gap into the parts that the columns account for, and what is left."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from lfitx._audit.effects.controls import odds_ratios
+from lfitx._audit.effects.controls import Controlled, Scale, regressions
 from lfitx._audit.effects.fit import PartiallyLinear, fitted
 from lfitx._audit.effects.pairs import PairedGroup, paired_groups
 from lfitx._audit.inquiry import Answers, Inquiry
-from lfitx._audit.questions.gaps.record import Gap, Gaps, Part
+from lfitx._audit.questions.gaps.record import Benchmark, Gap, Gaps, Part
 from lfitx._audit.questions.proxies.record import PROXY_STRENGTH
 from lfitx._population.population import Population
+from lfitx._stats.sensitivity import Sensitivity
 from lfitx._stats.shares import Z_95
+
+_TIMES = (1, 2, 3)
+_MOST_BENCHMARKS = 3
 
 
 def answer(inquiry: Inquiry) -> Answers:
     """Give each attribute's gaps, with the adjusted odds ratios if the user named controls."""
     for name, fit in fitted(inquiry).items():
-        model, odds = None if isinstance(fit, str) else fit, odds_ratios(inquiry.population, name)
-        pairs = [pair for pair in paired_groups(inquiry) if pair.attribute == name]
-        gaps = (_gap(inquiry.population, pair, model) for pair in pairs)
-        whole = (replace(x, **vars(odds[x.group])) if x.group in odds else x for x in gaps)
-        yield name, Gaps(gaps=tuple(whole))
+        model, controlled = None if isinstance(fit, str) else fit, regressions(inquiry).get(name)
+        gaps = []
+        for pair in (pair for pair in paired_groups(inquiry) if pair.attribute == name):
+            gap = _gap(inquiry.population, pair, model)
+            if controlled:
+                gap = _with_odds(gap, controlled, pair.group)
+            gaps.append(_with_robustness(inquiry.population, gap, pair, model, controlled))
+        yield name, Gaps(gaps=tuple(gaps))
 
 
 def _gap(population: Population, pair: PairedGroup, model: PartiallyLinear | None) -> Gap:
@@ -37,14 +45,20 @@ def _gap(population: Population, pair: PairedGroup, model: PartiallyLinear | Non
     if comparison is not None:
         direct, _, low, high = map(comparison.rounded, comparison.effect())
         # Where the columns give the group away, its effect could be put down to any of them.
-        found = model.parts.get(code, {}) if model else {}
-        for column in sorted(found.keys() & set(population.frame.columns)):
-            value, error = found[column]
-            ends = [comparison.rounded(value + sign * Z_95 * error) for sign in (0, -1, 1)]
-            proxy = pair.proxies.get(column, 0) >= PROXY_STRENGTH
-            parts.append(
-                Part(attribute=column, effect=ends[0], low=ends[1], high=ends[2], proxy=proxy)
+        found = model.parts.get(code) if model else None
+        for (column, *others), value, error in found.columns if found else ():
+            if column not in population.frame.columns:
+                continue
+            effect, *ends = (comparison.rounded(value + x * Z_95 * error) for x in (0, -1, 1))
+            part = Part(
+                attribute=column,
+                effect=effect,
+                low=ends[0],
+                high=ends[1],
+                proxy=any(pair.proxies.get(x, 0) >= PROXY_STRENGTH for x in (column, *others)),
+                shared_with=tuple(x for x in others if x in population.frame.columns),
             )
+            parts.append(part)
     return Gap(
         group=groups.labels[code],
         reference=groups.labels[groups.reference],
@@ -56,3 +70,56 @@ def _gap(population: Population, pair: PairedGroup, model: PartiallyLinear | Non
         parts=tuple(sorted(parts, key=lambda part: -abs(part.effect))),
         unit="share" if population.amounts is None else "amount",
     )
+
+
+def _with_odds(gap: Gap, controlled: Controlled, code: int) -> Gap:
+    fit, note = controlled.logistic, None
+    if isinstance(log := fit.coefficients[code], str):
+        return replace(gap, odds_reason=log)
+    if fit.set_aside:
+        note = (
+            f"{fit.set_aside:,} rows take no part, as all who share a control's value with them "
+            "have the same outcome"
+        )
+    ratio, low, high = (math.exp(min(x, 700)) for x in (log.value, *log.interval))
+    return replace(gap, odds_ratio=ratio, odds_low=low, odds_high=high, odds_reason=note)
+
+
+def _with_robustness(
+    population: Population,
+    gap: Gap,
+    pair: PairedGroup,
+    model: PartiallyLinear | None,
+    controlled: Controlled | None,
+) -> Gap:
+    """Say how easily an omitted merit could explain the effect away. It cannot explain a flip."""
+    comparison = pair.comparison
+    if comparison is None or comparison.observed or model is None:
+        return gap
+    unit: Scale = gap.unit
+    if controlled and (found := controlled.sensitivity(pair.group)):
+        (own, margin), unit = found, controlled.scale
+    else:
+        effect, _, low, high = comparison.effect()
+        own = Sensitivity(effect, comparison.spread, model.parts[pair.group].strengths)
+        margin = effect - low if effect > 0 else high - effect
+    # A column that is unrelated to the group, or to the outcome, would bound nothing.
+    columns = [x for x in own.recorded if x in population.frame and own.recorded[x].bias > 1e-6]
+    columns.sort(key=lambda column: -own.recorded[column].bias)
+    return replace(
+        gap,
+        robustness=round(own.robustness(), 6),
+        robustness_significant=round(own.robustness(margin), 6),
+        robustness_effect=_rounded(own.effect),
+        robustness_unit=unit,
+        benchmarks=tuple(
+            Benchmark(attribute=column, times=times, direct=_rounded(own.left(column, times)))
+            for column in columns[:_MOST_BENCHMARKS]
+            for times in _TIMES
+        ),
+    )
+
+
+def _rounded(effect: float | None) -> float | None:
+    """Drop the digits that the order of the sums decides."""
+    return None if effect is None else float(f"{effect:.5g}")

@@ -1,5 +1,6 @@
 """Records of what a gap is made of. Gaps are in the units that ``Unit`` describes."""
 
+from lfitx._audit.effects.controls import Scale
 from lfitx._audit.report import Unit
 from lfitx._core.records import record
 from lfitx._population.groups import Group
@@ -7,13 +8,31 @@ from lfitx._population.groups import Group
 
 @record
 class Part:
-    """The part of a gap that one column accounts for. A ``proxy`` stands in for the group."""
+    """The part of a gap that one column accounts for. A ``proxy`` stands in for the group.
+
+    ``shared_with`` names the columns that it cannot be told from, such as a job title's family.
+    The part is then theirs together.
+    """
 
     attribute: str
     effect: float
     low: float
     high: float
     proxy: bool = False
+    shared_with: tuple[str, ...] = ()
+
+
+@record
+class Benchmark:
+    """The least that is left of an effect after an omitted merit ``times`` as strong as a column.
+
+    ``direct`` has the other sign if that merit could reverse the effect, and is None if no merit
+    can be that strong.
+    """
+
+    attribute: str
+    times: int
+    direct: float | None
 
 
 @record
@@ -22,6 +41,12 @@ class Gap:
 
     ``low`` and ``high`` belong to ``direct``. Where that cannot be estimated it is None, and
     ``combined`` holds all that the parts leave. ``odds_reason`` says why controls gave no odds.
+
+    ``robustness`` is the share that an omitted merit must explain, of what is left of both the
+    group and the outcome, to remove the effect. ``robustness_significant`` is the share at which
+    the effect could be chance. These and ``benchmarks`` are about ``robustness_effect``, which is
+    in ``robustness_unit``: it is the coefficient of least squares on the controls, or without
+    controls ``direct``.
     """
 
     group: Group
@@ -37,6 +62,11 @@ class Gap:
     odds_high: float | None = None
     odds_reason: str | None = None
     unit: Unit = "share"
+    robustness: float | None = None
+    robustness_significant: float | None = None
+    robustness_effect: float | None = None
+    robustness_unit: Scale | None = None
+    benchmarks: tuple[Benchmark, ...] = ()
 
 
 @record

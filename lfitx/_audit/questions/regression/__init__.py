@@ -1,0 +1,1 @@
+"""What does the usual regression on the controls show?"""
