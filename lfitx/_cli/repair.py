@@ -31,6 +31,26 @@ def run(
             help="The lowest group's rate must be at least this share of the highest group's.",
         ),
     ] = 0.8,
+    against: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COL",
+            help="The column of the decisions in use. Look for a less discriminatory alternative "
+            "to them that gives as many good outcomes. --target is then what really happened.",
+        ),
+    ] = None,
+    against_favorable: Annotated[
+        list[str] | None,
+        Option(
+            metavar="VALUE",
+            help="The good decision in that column. By default, the one that goes with good "
+            "outcomes.",
+        ),
+    ] = None,
+    tolerance: Annotated[
+        float,
+        Option(metavar="X", help="The accuracy that an alternative may lose. 0.01 is one point."),
+    ] = 0.01,
     goal: Annotated[
         str,
         Option(
@@ -47,7 +67,14 @@ def run(
             help="Whether the rules may use columns that give a group away.",
         ),
     ] = "exclude",
-    monotone: options.Monotone = None,
+    monotone: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COL=up|down|any",
+            help="With up, a higher value must never cost the good outcome. A numeric column "
+            "keeps any direction that it clearly has, unless you give it any. Repeatable.",
+        ),
+    ] = None,
     max_rules: Annotated[int, Option(metavar="N", help="The most rules in the program.")] = 20,
     weight: options.Weight = None,
     person: Annotated[
@@ -63,21 +90,27 @@ def run(
     """Find a short, accurate program that treats the groups about equally.
 
     The program never reads the protected column. It is saved as model.json and program.pl, and
-    report.html shows what it costs and who gains. The exit status is 1 if the ratio is not met.
+    report.html shows what it costs and who gains. The exit status is 1 if the ratio is not met
+    or, with --against, if no alternative is found.
 
     Example: lfitx repair loans.csv --target approved --favorable yes --protected sex --out out
     """
-    from lfitx._repair.page import rate_tables
+    from lfitx._repair.page import column_names, rate_tables
     from lfitx._repair.result import repair_files
     from lfitx._repair.run import repair
     from lfitx._repair.sentences import sentences
 
     found = repair(
-        reading.read(table, ignore=options.unused(ignore, [*protected, weight, person])),
+        reading.read(
+            table, ignore=options.unused(ignore, [*protected, *(against or ()), weight, person])
+        ),
         options.only("--target", target),
         protected=protected,
         favorable=favorable,
         min_ratio=min_ratio,
+        against=options.only("--against", against),
+        against_favorable=against_favorable,
+        tolerance=tolerance,
         goal=goal,
         proxies=proxies,
         monotone=options.assignments("--monotone", monotone),
@@ -95,8 +128,8 @@ def run(
     for name, lines in rate_tables(found.report):
         terminal.say()
         terminal.say(f"{name}, with 95% intervals:")
-        terminal.table(["group", "test rows", "baseline", "repaired"], lines)
+        terminal.table(["group", "test rows", *map(str.lower, column_names(found.report))], lines)
     terminal.say()
     show_program(found.program)
-    if not found.met:
+    if not found.report.succeeded:
         raise Exit(FAILED_CHECK)

@@ -8,9 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lfitx._core.cells import Floats
-from lfitx._core.matcher import Matcher
-from lfitx._core.model import ballot
-from lfitx._program import Program
 from lfitx._repair.population import GOALS, MEASURES, RepairRows
 from lfitx._repair.report import GroupShare, HeldOutFigures
 from lfitx._stats.shares import LEVEL, Estimate, Rate, quotient, ratio, wilson
@@ -26,10 +23,8 @@ def mcc(totals: Floats, selected: Floats) -> Floats:
     return quotient(right * bad - wrong * good, np.sqrt(spread))
 
 
-def held_out_figures(program: Program, rows: RepairRows, matcher: Matcher) -> HeldOutFigures:
-    """Measure a program on rows that ``matcher`` has encoded for it."""
-    target = program.schema.target()
-    selected = ballot(program, target.name).elect(matcher) == target.labels.index(rows.favorable)
+def held_out_figures(selected: NDArray[np.bool_], rows: RepairRows, rules: int) -> HeldOutFigures:
+    """Measure the decisions that give the flagged rows the good outcome."""
     judged = dict(zip(GOALS[rows.goal], rows.judged, strict=True))
     lines, compared = [], []
     for measure in dict.fromkeys(["selection", *judged]):
@@ -47,7 +42,7 @@ def held_out_figures(program: Program, rows: RepairRows, matcher: Matcher) -> He
     (right,) = rows.sample.shares(selected == rows.favored, np.zeros_like(rows.cells), 1)
     assert right is not None
     return HeldOutFigures(
-        rules=len(program.rules),
+        rules=rules,
         ratio=_lowest_ratio(compared),
         mcc=_correlation(rows, selected, right.size),
         accuracy=Estimate(right.value, *right.interval),

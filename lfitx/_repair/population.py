@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lfitx._core.cells import Codes, Floats, Value
+from lfitx._core.cells import Codes, Flags, Floats, Value
 from lfitx._core.errors import InputError, LimitError, listing, warn
 from lfitx._core.schema import Schema
 from lfitx._core.states import find_states
@@ -17,6 +17,7 @@ from lfitx._learn.screening import time_hint
 from lfitx._population.groups import MOST_GROUPS
 from lfitx._population.population import Population, open_population
 from lfitx._population.settings import Settings
+from lfitx._repair.in_use import read_decisions
 from lfitx._stats.shares import Sample
 
 FEWEST_ROWS = 30
@@ -37,7 +38,8 @@ class RepairRows:
     """A table whose target has two values, of which ``favorable`` is the good one.
 
     ``judged`` has a line for each of the goal's rates, and says which groups it compares.
-    ``people`` ties together the rows of one person, where there are such rows.
+    ``people`` ties together the rows of one person, where there are such rows. ``in_use`` flags
+    the rows to which the decisions in use gave ``good_decision``, if there are such decisions.
     """
 
     table: Table
@@ -48,6 +50,8 @@ class RepairRows:
     goal: str
     judged: NDArray[np.bool_]
     people: Codes | None = None
+    in_use: Flags | None = None
+    good_decision: str = ""
 
     @property
     def among(self) -> Floats:
@@ -77,10 +81,19 @@ class RepairRows:
         """Keep the flagged rows."""
         table, favored, codes = self.table.take(rows), self.favored[rows], self.group_codes[rows]
         people = None if self.people is None else self.people[rows]
-        return replace(self, table=table, favored=favored, group_codes=codes, people=people)
+        in_use = None if self.in_use is None else self.in_use[rows]
+        return replace(
+            self, table=table, favored=favored, group_codes=codes, people=people, in_use=in_use
+        )
 
 
-def population_of(frame: pd.DataFrame, settings: Settings, goal: str) -> RepairRows:
+def population_of(
+    frame: pd.DataFrame,
+    settings: Settings,
+    goal: str,
+    against: str | None,
+    against_favorable: object,
+) -> RepairRows:
     """Read the table as an audit does. Several protected columns are crossed."""
     protected, found = settings.protected, open_population(frame, settings)
     for text in (*found.notes, *found.cautions):
@@ -88,11 +101,18 @@ def population_of(frame: pd.DataFrame, settings: Settings, goal: str) -> RepairR
     if found.dates:
         dates = [found.table[name] for name in found.dates]
         warn(f"Left out {listing(found.dates)}: rules cannot read dates.{time_hint(dates)}")
-    table, label, favored = _two_outcomes(found)
+    in_use, good_decision = None, ""
+    if against is not None:
+        good_decision, in_use, decided = read_decisions(found, against, against_favorable)
+        found = replace(found, outcomes=replace(found.outcomes, known=found.known & decided))
+        in_use = in_use[found.known]
+    table, label, favored = _two_outcomes(found, against)
     labels, stated, codes = _groups(found)
     people = None if found.people is None else found.people_of(np.flatnonzero(found.known))
     table = replace(table, features=tuple(name for name in table.features if name not in protected))
-    rows = RepairRows(table, label, favored, labels, codes, goal, stated, people)
+    rows = RepairRows(
+        table, label, favored, labels, codes, goal, stated, people, in_use, good_decision
+    )
     counts = rows.among @ rows.sample.headcounts(rows.cells, 2 * len(labels)).reshape(-1, 2).T
     judged = stated & (counts >= FEWEST_ROWS)
     having = {"opportunity": " with the good outcome", "odds": " with each outcome"}
@@ -107,12 +127,13 @@ def population_of(frame: pd.DataFrame, settings: Settings, goal: str) -> RepairR
     return replace(rows, judged=judged)
 
 
-def _two_outcomes(found: Population) -> tuple[Table, Value, NDArray[np.bool_]]:
+def _two_outcomes(found: Population, against: str | None) -> tuple[Table, Value, NDArray[np.bool_]]:
     """Drop the rows that have no outcome. Any target but one of two values is restated as two."""
     table, name, favorable = found.table, found.target, found.favorable
     favored, known = found.favored, found.known
     if not known.all():
-        warn(f"Left out {(~known).sum():,} rows in which {name!r} holds no outcome.")
+        undecided = "" if against is None else f" or {against!r} no decision"
+        warn(f"Left out {(~known).sum():,} rows in which {name!r} holds no outcome{undecided}.")
         table, favored = table.take(known), favored[known]
     if min(favored.sum(), (~favored).sum()) < FEWEST_ROWS:
         raise InputError(

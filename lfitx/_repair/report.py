@@ -3,10 +3,13 @@
 from typing import Literal
 
 from lfitx._core.cells import Value
-from lfitx._core.records import record
+from lfitx._core.records import absent, record
+from lfitx._core.source import TableSource
 from lfitx._stats.shares import Estimate
 
 FORMAT = 1
+
+Shortfall = Literal["volume", "ratio", "accuracy", "unconfirmed accuracy", "another group"]
 
 
 @record
@@ -67,11 +70,76 @@ class ChangedRule:
 
 
 @record
+class Changes:
+    """An alternative's figures less those of the decisions in use, with paired intervals."""
+
+    ratio: Estimate
+    accuracy: Estimate
+    mcc: Estimate
+    volume: Estimate
+
+
+@record
+class GroupChange:
+    """How many of a group's test rows ``gain`` and ``lose`` the good decision, and their share.
+
+    A group is ``behind`` if the decisions in use clearly favor another.
+    """
+
+    group: str
+    rows: int
+    behind: bool
+    gain: int
+    lose: int
+    before: float
+    after: float
+    change: Estimate
+
+
+@record
+class Candidate:
+    """A program that was tried, with its figures on the search rows and on the test rows."""
+
+    rules: int
+    columns: tuple[str, ...]
+    search_ratio: float
+    search_accuracy: float
+    search_volume: float
+    ratio: float
+    accuracy: float
+    volume: float
+    chosen: bool
+
+
+@record
+class Against:
+    """The decisions in use on the test rows, and whether the program is an alternative to them.
+
+    ``because`` lists the requirements that it misses. ``volume`` is the share of good decisions.
+    """
+
+    verdict: Literal["found", "not found"]
+    because: tuple[Shortfall, ...]
+    column: str
+    favorable: str
+    tolerance: float
+    ratio: Estimate
+    accuracy: Estimate
+    mcc: Estimate
+    volume: Estimate
+    rates: tuple[GroupShare, ...]
+    changes: Changes
+    groups: tuple[GroupChange, ...]
+    candidates: tuple[Candidate, ...]
+
+
+@record
 class RepairReport:
     """The question, the verdict and the figures behind it.
 
     The verdict is "met" if the ratio holds in the search and on the test rows, "unconfirmed" if
-    it falls short on the test rows by what may be chance, and otherwise "missed".
+    it falls short on the test rows by what may be chance, and otherwise "missed". The program is
+    ``lopsided`` if it gives nearly everyone the same answer.
     """
 
     format: int = FORMAT
@@ -91,3 +159,12 @@ class RepairReport:
     front: tuple[FrontPoint, ...]
     proxies: tuple[StrongProxy, ...]
     changes: tuple[ChangedRule, ...]
+    source: TableSource | None = absent()
+    monotone: dict[str, str] | None = absent()
+    lopsided: bool | None = absent()
+    against: Against | None = absent()
+
+    @property
+    def succeeded(self) -> bool:
+        """Whether the answer to the question asked is yes: an alternative, or else the ratio."""
+        return self.against.verdict == "found" if self.against else self.verdict == "met"

@@ -114,6 +114,58 @@ def test_a_repair_can_be_monotone():
     assert ratio(fixed.program, applicants(20_000, seed=1)) > 0.9
 
 
+def test_a_clear_direction_is_kept_unless_the_user_frees_it():
+    frame = applicants(1500)
+    frame["y"] &= (frame["sex"] == "m") | (frame.index % 2 == 0)
+    frame["skill"] = (frame["skill"] + (frame["sex"] == "m") * (frame.index % 3)).clip(0, 7)
+    kept = repair(frame, min_ratio=0.95, max_rules=6)
+    assert kept.program.details["monotone"] == {"skill": "up", "years": "up"}
+    assert kept.program.find_non_monotone("years", True) is None
+    assert "A higher value never costs the good outcome in: skill, years." in str(kept)
+    freed = repair(frame, min_ratio=0.95, max_rules=6, monotone={"YEARS": "any"})
+    assert freed.program.details["monotone"] == {"skill": "up"}
+    assert freed.program.find_non_monotone("years", True) is not None
+
+
+def test_a_direction_is_one_that_holds_with_the_other_columns_equal():
+    rng = np.random.default_rng(0)
+    income, age, noise = rng.normal(size=(3, 1500)).round(1)
+    debt = (income + rng.normal(0, 0.5, 1500)).round(1)
+    y = 3 * income - debt - (age - 0.4) ** 2 + rng.logistic(size=1500) > -1
+    frame = pd.DataFrame({"income": income, "debt": debt, "age": age, "noise": noise, "y": y})
+    assert frame["debt"].corr(frame["y"]) > 0.3
+    fixed = repair(frame.assign(sex=frame.index % 2), max_rules=2, min_ratio=0.1)
+    assert fixed.report.monotone == {"income": "up", "debt": "down"}
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_repair_is_no_worse_than_another_cutoff_of_its_baseline(seed):
+    """One column is all there is, so only a cut-off far out can meet the ratio."""
+    rng = np.random.default_rng(seed)
+    group = rng.integers(2, size=2000)
+    skill = rng.normal(0.45 * group).round(1)
+    y = 2 * skill - 0.45 + rng.logistic(size=2000) > 0
+    frame = pd.DataFrame({"sex": np.array(["f", "m"])[group], "skill": skill, "y": y})
+    fixed, search = repair(frame, min_ratio=0.85), frame[~set_aside(frame)]
+    scores = fixed.baseline.decision_function(search)
+    rates = {cut: (scores > cut).groupby(search["sex"]).mean() for cut in np.unique(scores)[:-1]}
+    meeting = [cut for cut, each in rates.items() if each.min() >= 0.85 * each.max()]
+    best = max(matthews_corrcoef(search["y"], scores > cut) for cut in meeting)
+    said = fixed.program.predict(search).astype(bool)
+    assert ratio(fixed.program, search) >= 0.85
+    assert matthews_corrcoef(search["y"], said) >= best - 0.015
+    assert ("nearly everyone" in str(fixed)) == (said.mean() > 1 - search["y"].mean() / 4)
+
+
+def test_the_page_states_its_goal_and_its_table_and_shows_in_a_notebook(tmp_path):
+    loans = lfitx.datasets.make_loans(600)
+    options = {"protected": "sex", "favorable": "yes", "max_rules": 3, "goal": "opportunity"}
+    shown = lfitx.repair(loans, "approved", engine="python", **options)._repr_html_()
+    assert shown.startswith("<iframe")
+    for words in ("data is synthetic", "a ratio of at least 0.8", "that really had it"):
+        assert words in shown
+
+
 def test_a_rare_value_that_gives_a_group_away_is_left_out_or_named():
     frame = applicants()
     frame["leave"] = np.where((frame["sex"] == "f") & (frame.index % 4 == 0), "maternity", "none")
@@ -210,6 +262,8 @@ def test_the_command_writes_what_the_function_gives(found, cli, tmp_path):
     assert json.loads((tmp_path / "repair.json").read_text())["front"] == found.to_dict()["front"]
     page = (tmp_path / "report.html").read_text()
     assert "&lt;b&gt;f" in page
+    assert "rows.csv" in page
+    assert "synthetic" not in page
     assert not re.search("<b>f|\x1b", page)
     assert "\x1b" not in result.out
     for change in found.report.changes:
@@ -228,6 +282,7 @@ def test_the_command_writes_what_the_function_gives(found, cli, tmp_path):
         ({}, {"protected": []}, "at least one column"),
         ({}, {"protected": "gender"}, "'gender'"),
         ({}, {"favorable": None}, "which outcome is the good one"),
+        ({}, {"monotone": {"skill": "flat"}}, "'any'"),
         ({}, {"monotone": {"salary": "up"}}, "'salary'"),
         ({"sex": "f"}, {}, "only one group"),
         ({"y": lambda rows: rows.index < 5}, {}, "in 5 of 400 rows"),
