@@ -2,8 +2,8 @@
 
     python benchmarks/bias_rules.py [--runs 90] [--first-seed 0] [--peers] [PART ...]
 
-The parts are ``planted`` and ``fair``, on the tables of subgroups.py. With ``--peers``, pysubgroup
-and AIF360's bias scan get those tables. The counts depend on the seeds alone.
+The parts are ``planted``, ``twin`` and ``fair``, on the tables of subgroups.py. With ``--peers``,
+pysubgroup and AIF360's bias scan get those tables. The counts depend on the seeds alone.
 """
 
 import argparse
@@ -27,16 +27,21 @@ from lfitx._population.settings import Settings
 
 PARTS = {
     "planted": [("subgroup", 0.25), ("subgroup", 0.15)],
+    "twin": [("twin", 0.25)],
     "fair": [("points", 0.0), ("points", 0.1), ("odds", 0.7)],
 }
 RIGHT = 0.7  # The least Jaccard index of a found subgroup and the planted one.
 
 
 class Found(NamedTuple):
-    """The rows of a tool's first subgroup, and the interval of the effect there if it gives one."""
+    """The rows of a tool's first subgroup, and the interval of the effect there if it gives one.
+
+    ``columns`` has those of the subgroup, and then those of each of its rivals.
+    """
 
     rows: np.ndarray
     interval: tuple[float, float] | None = None
+    columns: tuple[set[str], ...] = ()
 
 
 def ours(frame: pd.DataFrame, seed: int) -> Found | None:
@@ -53,7 +58,8 @@ def ours(frame: pd.DataFrame, seed: int) -> Found | None:
             rows &= values.between(*ends, np.inf if test.high is None else test.high, "right")
         else:
             rows &= (values == test.value) == (test.op == "=")
-    return Found(np.asarray(rows), (rules[0].low, rules[0].high))
+    columns = tuple({x.attribute for x in body} for body in (rules[0].body, *rules[0].rivals))
+    return Found(np.asarray(rows), (rules[0].low, rules[0].high), columns)
 
 
 def _women(frame: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray, pd.Series, pd.Series]:
@@ -103,7 +109,7 @@ def bias_scan(frame: pd.DataFrame, _: int) -> Found | None:
 
 def tally(tool: Callable[..., Found | None], effect: str, size: float, seeds: range) -> list:
     """Count the runs with a subgroup, with the right one, and with an interval that holds."""
-    found = right = held = 0
+    found = right = held = named = listed = 0
     start = time.process_time()
     for seed in seeds:
         table = make(KINDS[seed % len(KINDS)], seed, effect, size)
@@ -112,7 +118,10 @@ def tally(tool: Callable[..., Found | None], effect: str, size: float, seeds: ra
         found += 1
         right += (result.rows & table.inside).sum() / (result.rows | table.inside).sum() >= RIGHT
         held += result.interval is not None and result.interval[0] <= -size <= result.interval[1]
-    planted = [right, held if tool is ours else ""] if effect == "subgroup" else ["", ""]
+        named += any(table.columns[0] in columns for columns in result.columns[:1])
+        listed += any(table.columns[0] in columns for columns in result.columns[:3])
+    planted = [right, *((held, named, listed) if tool is ours else [""] * 3)]
+    planted = planted if effect in ("subgroup", "twin") else [""] * 4
     line = [tool.__name__, effect, size, len(seeds), found, *planted]
     print(*line, f"{time.process_time() - start:.0f} s", file=sys.stderr)
     return line
@@ -130,7 +139,8 @@ def main() -> None:
     seeds = range(given.first_seed, given.first_seed + given.runs)
     tools = [pysubgroup, bias_scan] if given.peers else [ours]
     lines = [tally(x, *each, seeds) for x in tools for part in given.parts for each in PARTS[part]]
-    print_table(["tool", "penalty", "size", "runs", "found", "right", "interval holds"], lines)
+    header = ["tool", "penalty", "size", "runs", "found", "right", "interval holds"]
+    print_table([*header, "rule has the first column", "or one of two rivals"], lines)
 
 
 if __name__ == "__main__":

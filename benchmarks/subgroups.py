@@ -9,41 +9,53 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
+from scipy.stats import zscore
 
 KINDS = ("claims", "grants", "promotions")
+TWIN = 0.8
 
 
 @dataclass(frozen=True)
 class Planted:
     """``inside`` flags the rows of the subgroup, and ``harmed`` those that the penalty refused.
 
-    ``fair`` is each row's chance without the penalty.
+    ``fair`` is each row's chance without the penalty. The subgroup's conditions are on ``columns``.
     """
 
     frame: pd.DataFrame
     inside: np.ndarray
     harmed: np.ndarray
     fair: np.ndarray
+    columns: tuple[str, ...]
 
 
 def make(kind: str, seed: int, effect: str, size: float, rows: int = 10_000) -> Planted:
-    """Lower women's chance by ``size``: in the "subgroup", in "points" or in log "odds" for all."""
+    """Lower women's chance by ``size``: in the "subgroup", in "points" or in log "odds" for all.
+
+    "twin" is like "subgroup", with an idle column that is correlated with the subgroup's first.
+    """
     rng = np.random.default_rng([seed, *kind.encode(), *effect.encode(), round(100 * size)])
     frame, lean, merit = {"claims": _claims, "grants": _grants, "promotions": _promotions}[kind](
         rng, rows
     )
     female = rng.random(rows) < expit(lean)
-    inside = _subgroup(frame, rng)
+    inside, columns = _subgroup(frame, rng)
+    while effect == "twin" and frame[columns[0]].dtype.kind not in "if":
+        inside, columns = _subgroup(frame, rng)
+    if effect == "twin":
+        own = zscore(frame[columns[0]].to_numpy(float))
+        twin = TWIN * own + (1 - TWIN**2) ** 0.5 * rng.normal(size=rows)
+        frame["twin"] = (50 + 10 * twin).round(1)
     # The floor leaves room for the whole penalty in every row.
     chance = fair = 0.25 + 0.73 * expit(merit)
     if effect == "odds":
         chance = expit(logit(chance) - size * female)
     else:
-        chance = chance - size * female * (inside if effect == "subgroup" else 1)
+        chance = chance - size * female * (1 if effect == "points" else inside)
     frame["sex"] = np.where(female, "female", "male")
     luck = rng.random(rows)
     frame["decision"] = np.where(luck < chance, "yes", "no")
-    return Planted(frame, inside, (chance <= luck) & (luck < fair), fair)
+    return Planted(frame, inside, (chance <= luck) & (luck < fair), fair, columns)
 
 
 def _claims(rng: np.random.Generator, rows: int) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
@@ -108,7 +120,7 @@ def _promotions(rng: np.random.Generator, rows: int) -> tuple[pd.DataFrame, np.n
     return frame, lean, merit + 0.2 * hours * (rating - 3)
 
 
-def _subgroup(frame: pd.DataFrame, rng: np.random.Generator) -> np.ndarray:
+def _subgroup(frame: pd.DataFrame, rng: np.random.Generator) -> tuple[np.ndarray, tuple[str, ...]]:
     def condition(values: pd.Series) -> np.ndarray:
         if values.dtype.kind not in "if":
             return (values == rng.choice(np.unique(values))).to_numpy()
@@ -116,6 +128,7 @@ def _subgroup(frame: pd.DataFrame, rng: np.random.Generator) -> np.ndarray:
         return below if rng.random() < 0.5 else ~below
 
     while True:
-        first, second = (condition(frame[x]) for x in rng.choice(frame.columns, 2, replace=False))
+        columns = tuple(rng.choice(frame.columns, 2, replace=False))
+        first, second = (condition(frame[x]) for x in columns)
         if 0.09 <= (first & second).mean() <= 0.11 and max(first.mean(), second.mean()) <= 0.6:
-            return first & second
+            return first & second, columns

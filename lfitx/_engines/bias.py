@@ -2,7 +2,7 @@
 
 The mirror must give the same body, so change the two together. It adds up each node's rows by
 value, where Prolog intersects bitsets, and it runs many searches of one table side by side. That
-makes it quick enough to run for every redraw.
+makes it quick enough to run for every resample.
 """
 
 from collections import defaultdict
@@ -76,17 +76,41 @@ class BiasTask:
         """Flag the rows that meet every condition."""
         vocabulary = self.vocabulary
         flags = (vocabulary.meets[c].take(self.values[:, vocabulary.attribute[c]]) for c in body)
-        return reduce(np.logical_and, flags)
+        return reduce(np.logical_and, flags, np.ones(len(self.values), dtype=bool))
 
     def score(self, body: list[int], among: list[int] | None = None) -> float:
         """Say by how many standard deviations a body stands out: in all rows, or a wider body's."""
-        totals = (
-            self.statistics.sum(axis=0) if among is None else self.cover(among) @ self.statistics
-        )
+        totals = self._totals if among is None else self.cover(among) @ self.statistics
         sums = (self.cover(body) @ self.statistics)[:, None]
         scale = _normalizer(self, totals[1:], sums[1:])
         weaker_penalty = WEAKER_PENALTY if among is None else 0
         return float(_scores(self, totals[0], sums[0], scale, weaker_penalty)[0])
+
+    def z(self, body: list[int]) -> float:
+        """Give a body's score with its sign and with no penalty."""
+        return float(self._z((self.cover(body) @ self.statistics)[:, None])[0])
+
+    def z_of_extensions(self, body: list[int]) -> Floats:
+        """Give the z that each further condition would give a body, or 0 if it is not allowed."""
+        (rows,) = self.cover(body).nonzero()
+        figures = np.column_stack([self.statistics[rows], np.ones(len(rows))])
+        sums = (self.vocabulary.adder @ (self.holders(rows) @ figures)).T
+        return self._z(sums[:-1]) * (sums[-1] >= self.fewest_rows)
+
+    def holders(self, rows: NDArray[np.intp]) -> sparse.csc_array:
+        """Give the matrix that adds up some rows by value."""
+        values = self.values.take(rows, axis=0).ravel()
+        starts = np.arange(0, len(values) + 1, self.values.shape[1], dtype=np.int32)
+        shape = self.vocabulary.meets.shape[1], len(rows)
+        return sparse.csc_array((np.ones(len(values)), values, starts), shape)
+
+    @cached_property
+    def _totals(self) -> Floats:
+        return self.statistics.sum(axis=0)
+
+    def _z(self, sums: Floats) -> Floats:
+        scale = _normalizer(self, self._totals[1:], sums[1:])
+        return (sums[0] - scale.share * self._totals[0]) / scale.deviation
 
     def with_residuals(self, residual: Floats) -> "BiasTask":
         """Replace the first column of the statistics."""
@@ -229,14 +253,9 @@ class _Searches:
 
     def _by_value(self, flags: Flags, searches: NDArray[np.intp]) -> Floats:
         """Add up the rest of the statistics, and then some searches' residuals, over some rows."""
-        (rows,), width = flags.nonzero(), self.task.values.shape[1]
-        values = self.task.values.take(rows, axis=0).ravel()
-        starts = np.arange(0, len(values) + 1, width, dtype=np.int32)
-        shape = self.task.vocabulary.meets.shape[1], len(rows)
-        holds = sparse.csc_array((np.ones(len(values)), values, starts), shape)
-        figures = self._figures
+        (rows,), figures = flags.nonzero(), self._figures
         places = rows[:, None] * figures.shape[1] + np.array([0, 1, 2, *searches + 3])
-        return (holds @ figures.take(places)).T
+        return (self.task.holders(rows) @ figures.take(places)).T
 
     def _next_beam(self, beam: list[_Node], scores: Floats, room: int) -> list[_Node]:
         """Take the best extensions, and of the first conditions at most two for each attribute."""

@@ -142,3 +142,27 @@ def test_cuts_are_round_numbers_and_reach_into_a_column_of_mostly_zeros():
     gains = np.append(np.zeros(9500), np.arange(1, 501) * 20.0)
     assert round_cuts(gains)[0] == 0
     assert len(round_cuts(gains)) >= 8
+
+
+def test_a_cut_that_is_not_round_is_found_and_beats_a_correlated_column():
+    frame, _ = applicants(1000)
+    frame["tenure"] = frame["age"] - 20 + np.random.default_rng(3).integers(-3, 4, 1000)
+    cut = min({*range(41, 50)} - {*round_cuts(frame["age"].to_numpy(float))})
+
+    def model(rows):
+        return ~((rows["sex"] == "f") & (rows["age"] > cut))
+
+    options = {"protected": "sex", "favorable": True, "redraws": 19, "engine": "python"}
+    (rule,) = lfitx.audit(frame, model=model, **options).to_dict()["protected"]["sex"]["where"]
+    assert rule["body"] == [{"attribute": "age", "op": "in", "low": cut, "high": None}]
+    assert rule["rivals"] == []
+
+
+def test_a_column_that_the_data_cannot_tell_from_the_rules_is_its_rival():
+    frame, chance = applicants()
+    frame["born"] = 2020 - frame["age"]
+    inside = (frame["age"] > 50) & (frame["job"] == "nurse")
+    (rule,) = rules(frame, chance - 0.4 * inside * (frame["sex"] == "f"))
+    named = [" and ".join(map(str, body)) for body in (rule.body, *rule.rivals)]
+    assert sorted(named)[0] == "age > 50 and job = nurse"
+    assert sorted(named)[1:] in ([f"born <= {year} and job = nurse"] for year in (1969, 1970))

@@ -1,7 +1,7 @@
-"""Where does a group fare unlike elsewhere? Search, confirm by redraws, and search the rest."""
+"""Where does a group fare unlike elsewhere? Search, confirm by resamples, and search the rest."""
 
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.optimize import brentq
@@ -12,6 +12,7 @@ from lfitx._audit.effects.pairs import PairedGroup, paired_groups
 from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.questions.where.record import BiasRule, BiasRules
 from lfitx._audit.questions.where.resamples import NullScores
+from lfitx._audit.questions.where.rivals import Neighborhood
 from lfitx._audit.questions.where.row_statistics import redrawn_task, search_task
 from lfitx._audit.questions.where.vocabulary import Conditions, find_conditions
 from lfitx._core.cells import Flags
@@ -25,7 +26,7 @@ FEWEST_ROWS = 50
 MOST_RULES = 4
 _MOST_PROLOG_ROWS = 50_000
 _NULL_SCORE = 2.8
-_MODEL_MARGIN = 0.1  # Redraws do not fit the two models again, and so miss their errors.
+_MODEL_MARGIN = 0.1  # Resamples do not refit the nuisance models, and so miss their errors.
 _EDGE_MARGIN = 0.5  # In standard errors. The data chose where a rule ends, and may be off.
 _REVEALING_STRENGTH = 0.6
 _REVEALING_ODDS = 10
@@ -33,14 +34,20 @@ _REVEALING_ODDS = 10
 
 @dataclass(frozen=True)
 class _Confirmed:
+    """A rule, in the fine vocabulary."""
+
     body: list[int]
+    rivals: list[list[int]]
     p_value: float
     z: float
 
 
 @dataclass
 class _PairSearch:
-    """The search within one pair. ``body`` is its best candidate among the rows still ``open``."""
+    """The search within one pair. ``body`` is its best candidate among the rows still ``open``.
+
+    ``rest`` is the task of those rows alone.
+    """
 
     pair: PairedGroup
     comparison: GroupComparison
@@ -50,6 +57,15 @@ class _PairSearch:
     body: list[int] = field(default_factory=list)
     score: float = 0.0
     confirmed: list[_Confirmed] = field(default_factory=list)
+    rest: BiasTask | None = None
+
+    @cached_property
+    def fine(self) -> BiasTask:
+        """The task of all rows in the fine vocabulary, which only a confirmed rule needs."""
+        fine = self.conditions.fine
+        return replace(
+            self.task, vocabulary=fine.vocabulary, values=fine.values[self.comparison.rows]
+        )
 
 
 def answer(inquiry: Inquiry) -> Answers:
@@ -119,7 +135,7 @@ def _advance(population: Population, search: _PairSearch) -> None:
             score, task.with_residuals(task.statistics[:, 0] - shared / task.step).score(body)
         )
         score -= _MODEL_MARGIN
-    search.body, search.score = _trimmed(task, body), score - penalty(body)
+    search.body, search.score, search.rest = _trimmed(task, body), score - penalty(body), task
 
 
 def _trimmed(task: BiasTask, body: list[int]) -> list[int]:
@@ -134,25 +150,29 @@ def _trimmed(task: BiasTask, body: list[int]) -> list[int]:
 
 def _accept(search: _PairSearch, p_value: float, z: float) -> None:
     """Note the rule. One condition and its opposite score alike, so name the affected side."""
-    bodies = [search.body]
-    if len(search.body) == 1 and (other := search.conditions.opposite(search.body[0])) is not None:
+    assert search.rest is not None
+    fine, values = search.conditions.fine, search.fine.values[search.open]
+    near = partial(
+        Neighborhood, replace(search.rest, vocabulary=fine.vocabulary, values=values), fine
+    )
+    body = near([fine.tests.index(search.conditions.tests[x]) for x in search.body]).best()
+    bodies = [body]
+    if len(body) == 1 and (other := fine.opposite(body[0])) is not None:
         effect_in = search.comparison.effect_in
-        sides = [
-            (effect_in(search.task.cover([c]) & search.open), c) for c in (*search.body, other)
-        ]
+        sides = [(effect_in(search.fine.cover([c]) & search.open), c) for c in (*body, other)]
         (larger, first), (smaller, second) = sorted(sides, key=lambda side: -abs(side[0].value))
         opposed = larger.value * smaller.value < 0 and abs(smaller.value) > z * smaller.error
-        named = search.conditions.body([second])[0].op != "!="
+        named = fine.body([second])[0].op != "!="
         bodies = [[first], [second]] if opposed and named else [[first]]
     for body in [[_narrowest(search, condition) for condition in body] for body in bodies]:
-        search.confirmed.append(_Confirmed(body, p_value, z))
-        search.open &= ~search.task.cover(body)
+        search.confirmed.append(_Confirmed(body, near(body).rivals(), p_value, z))
+        search.open &= ~search.fine.cover(body)
 
 
 def _narrowest(search: _PairSearch, condition: int) -> int:
     """Of the conditions that pick the same open rows, give the one that takes in fewest others."""
-    owners, meets = search.task.vocabulary.attribute, search.task.vocabulary.meets
-    values = search.task.values[:, owners[condition]]
+    owners, meets = search.fine.vocabulary.attribute, search.fine.vocabulary.meets
+    values = search.fine.values[:, owners[condition]]
     differs = (meets != meets[condition])[:, np.unique(values[search.open])].any(axis=1)
     alike: list[int] = np.flatnonzero((owners == owners[condition]) & ~differs).tolist()
     rows = meets @ np.bincount(values, minlength=meets.shape[1])
@@ -176,22 +196,18 @@ def _selective_z(score: float, threshold: float) -> float:
 
 
 def _rule(population: Population, search: _PairSearch, found: _Confirmed) -> BiasRule:
-    pair, cover = search.pair, search.task.cover(found.body)
+    pair, cover = search.pair, search.fine.cover(found.body)
     enough = search.task.statistics[search.open, 3].sum() >= search.task.least_weight
     inside, outside = map(search.comparison.effect_in, (cover, search.open if enough else ~cover))
     selection = (found.z - Z_95) * inside.error
     low, high = inside.low - _EDGE_MARGIN * inside.error, inside.high + _EDGE_MARGIN * inside.error
     low, high = (low - selection, high) if inside.value > outside.value else (low, high + selection)
-    groups, body, rounded = (
-        population.groups[pair.attribute],
-        search.conditions.body(found.body),
-        search.comparison.rounded,
-    )
+    groups, rounded = population.groups[pair.attribute], search.comparison.rounded
     assert groups.reference is not None
     return BiasRule(
         group=groups.labels[pair.group],
         reference=groups.labels[groups.reference],
-        body=body,
+        body=search.conditions.fine.body(found.body),
         rows=int(cover.sum()),
         effect=rounded(inside.value),
         low=rounded(low),
@@ -202,6 +218,7 @@ def _rule(population: Population, search: _PairSearch, found: _Confirmed) -> Bia
         elsewhere_high=rounded(outside.high),
         reveals=_revealing(search, found.body),
         unit="share" if population.amounts is None else "amount",
+        rivals=tuple(map(search.conditions.fine.body, found.rivals)),
     )
 
 
@@ -209,7 +226,7 @@ def _revealing(search: _PairSearch, body: list[int]) -> tuple[str, ...]:
     """Name the attributes that all but tell the group, or whose condition all but shuts one out."""
     members, names = search.comparison.members, set()
     for number in body:
-        name, meets = search.conditions.tests[number][1].attribute, search.task.cover([number])
+        name, meets = search.conditions.fine.tests[number][1].attribute, search.fine.cover([number])
         rarer, commoner = sorted([meets[members].mean(), meets[~members].mean()])
         strength = search.pair.proxies.get(name, 0)
         if strength >= _REVEALING_STRENGTH or commoner >= _REVEALING_ODDS * rarer:

@@ -11,7 +11,8 @@ class BiasRule:
     """Conditions under which a group's effect differs from its effect ``elsewhere``.
 
     That is the effect outside all of the group's rules, and None if they leave too few rows.
-    ``reveals`` names the attributes of the body that all but give the group away.
+    ``reveals`` names the attributes of the body that all but give the group away. ``rivals`` are
+    the bodies with another column that the data cannot tell from this one, the closest first.
     """
 
     group: Group
@@ -27,6 +28,7 @@ class BiasRule:
     elsewhere_high: float | None
     reveals: tuple[str, ...] = ()
     unit: Unit = "share"
+    rivals: tuple[tuple[Condition, ...], ...] = ()
 
 
 @record

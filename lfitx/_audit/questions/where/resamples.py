@@ -18,9 +18,9 @@ _BATCH = 180  # The searches of one batch share much of their work.
 
 
 class NullScores:
-    """A redraw flips the sign of each person's residual at random, and runs every search again.
+    """A resample flips the sign of each person's residual at random, and repeats every search.
 
-    It keeps the best score of all, so all groups and attributes share one level. Redraws are made
+    It keeps the best score of all, so all groups and attributes share one level. Resamples are drawn
     only as they are needed.
     """
 
@@ -36,7 +36,7 @@ class NullScores:
             for task, _ in tasks
             for length in range(1, len(PENALTIES) + 1)
         )
-        # By Hoeffding's bound, one redraw passes this score with a chance of under 1 in `redraws`.
+        # By Hoeffding's bound, a resample passes this score with a chance of under 1 in `redraws`.
         bound = math.sqrt(2 * math.log(2 * max(bodies, 1) * (len(self._seeds) + 1)))
         self._beyond = bound if population.people is None else math.inf
 
@@ -61,7 +61,7 @@ class NullScores:
         seeds = self._seeds[len(self._scores) :][:size]
         rngs = [*map(np.random.default_rng, seeds)]
         tasks = [
-            (_redrawn, (task, np.array([_flips(people, rng) for rng in rngs])))
+            (_resampled_scores, (task, np.array([_flips(people, rng) for rng in rngs])))
             for task, people in self._tasks
         ]
         self._scores += np.max(run_tasks(None, tasks, self._jobs, if_long=True), axis=0).tolist()
@@ -72,5 +72,5 @@ def _flips(people: Codes, rng: np.random.Generator) -> NDArray[np.int8]:
     return (2 * rng.integers(2, size=people.max() + 1).astype(np.int8) - 1)[people]
 
 
-def _redrawn(task: BiasTask, signs: NDArray[np.int8]) -> list[float]:
+def _resampled_scores(task: BiasTask, signs: NDArray[np.int8]) -> list[float]:
     return [score for score, _ in mirror(task, signs * task.statistics[:, 0])]

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from lfitx._engines.bias import Vocabulary
 from lfitx._learn.compact_task import Test, encode_splits, merged
 
 _CUTS = 19
+_FINE_CUTS = 99
 _MOST_CATEGORIES = 60
 
 
@@ -24,6 +27,22 @@ class Conditions:
     values: Codes
     features: list[Attribute]
     tests: list[Test]
+    columns: Sequence[Column]
+    fewest_rows: int
+
+    @cached_property
+    def fine(self) -> "Conditions":
+        """The same conditions, and thresholds at about every hundredth of each number."""
+        return find_conditions(self.columns, self.fewest_rows, fine=True) or self
+
+    def same_side(self, number: int) -> list[int]:
+        """Give a threshold and its like at all other cuts. Any other condition stands alone."""
+        index, own = self.tests[number]
+        if own.op != "in":
+            return [number]
+        others = np.flatnonzero(self.vocabulary.attribute == index).tolist()
+        tests = {other: self.tests[other][1] for other in others}
+        return [k for k, x in tests.items() if (x.op, x.low is None) == ("in", own.low is None)]
 
     def body(self, numbers: Sequence[int]) -> tuple[Condition, ...]:
         """Give one condition for each attribute, in the order of their names."""
@@ -36,9 +55,11 @@ class Conditions:
         return next(no if yes == number else yes for yes, no in splits if number in (yes, no))
 
 
-def find_conditions(columns: Sequence[Column], fewest_rows: int) -> Conditions | None:
+def find_conditions(
+    columns: Sequence[Column], fewest_rows: int, *, fine: bool = False
+) -> Conditions | None:
     """Offer thresholds on each number, and the commoner values of each other column."""
-    found = [_coded(column, fewest_rows) for column in sorted(columns, key=lambda x: x.name)]
+    found = [_coded(column, fewest_rows, fine) for column in sorted(columns, key=lambda x: x.name)]
     if not (usable := [each for each in found if each is not None]):
         return None
     features, codes, offered = map(list, zip(*usable, strict=True))
@@ -66,22 +87,30 @@ def find_conditions(columns: Sequence[Column], fewest_rows: int) -> Conditions |
         np.array([each.ordered for each in attributes]),
         [[(yes, no) for yes, no, _ in each.splits if yes is not None] for each in attributes],
     )
-    return Conditions(vocabulary, values, features, tests)
+    return Conditions(vocabulary, values, features, tests, columns, fewest_rows)
 
 
-def round_cuts(numbers: Floats) -> tuple[float, ...]:
+def round_cuts(numbers: Floats, most: int = _CUTS) -> tuple[float, ...]:
     """Cut near evenly spaced quantiles, each time at the roundest number, as a policy would."""
     values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
-    if len(values) <= _CUTS + 1:
+    if len(values) <= most + 1:
         return tuple(values[:-1].tolist())
     # Capping the counts leaves cuts for the rest of a column that is mostly zeros.
-    below = np.minimum(counts, counts.sum() / _CUTS).cumsum()
-    ends = values[np.searchsorted(below, below[-1] * (np.arange(_CUTS + 1) + 0.5) / (_CUTS + 1))]
+    below = np.minimum(counts, counts.sum() / most).cumsum()
+    ends = values[np.searchsorted(below, below[-1] * (np.arange(most + 1) + 0.5) / (most + 1))]
     cuts = {
         _roundest(low, high)
         for low, high in zip(ends[:-1].tolist(), ends[1:].tolist(), strict=True)
     }
     return tuple(sorted(cut for cut in cuts if cut < values[-1]))
+
+
+def roundness(condition: Condition) -> tuple[float, bool]:
+    """Rank a threshold by how round it is: 0 before 100, 50, 40, 45, 47 and 46.5."""
+    if not (cut := condition.high if condition.low is None else condition.low):
+        return np.inf, True
+    _, digits, exponent = Decimal(repr(float(cut))).normalize().as_tuple()
+    return float(exponent), digits[-1] == 5
 
 
 def _roundest(low: float, high: float) -> float:
@@ -96,10 +125,16 @@ def _roundest(low: float, high: float) -> float:
     return next((number for number in tries if low <= number <= high), low)
 
 
-def _coded(column: Column, fewest_rows: int) -> tuple[Attribute, Codes, list[int]] | None:
+def _coded(
+    column: Column, fewest_rows: int, fine: bool
+) -> tuple[Attribute, Codes, list[int]] | None:
     """Give a column's attribute, its codes, and the codes that a condition may name."""
     if column.numeric and len(column.values) - (column.values[-1] is None) > 2:
-        ranges = Intervals(column.name, round_cuts(column.numbers), column.values[-1] is None)
+        cuts = {
+            *round_cuts(column.numbers),
+            *(round_cuts(column.numbers, _FINE_CUTS) if fine else ()),
+        }
+        ranges = Intervals(column.name, tuple(sorted(cuts)), column.values[-1] is None)
         return ranges, ranges.encode(column.series.to_frame()), list(range(ranges.size))
     sizes = np.bincount(column.codes)
     commonest = np.argsort(-sizes, kind="stable")[:_MOST_CATEGORIES]
