@@ -2,9 +2,9 @@
 
     python benchmarks/calibration.py [--runs 100] [--first-seed 0] [--jobs 1] [PART ...]
 
-The parts are ``main``, ``hard``, ``amounts``, ``people``, ``large`` and ``rules``; all of them run
-by default. Every table is synthetic, and in each the group is correlated with a merit that the
-outcome depends on. The counts depend on the seeds alone.
+The parts are ``main``, ``hard``, ``small``, ``amounts``, ``people``, ``large`` and ``rules``; all
+of them run by default. Every table is synthetic, and in each the group is correlated with a merit
+that the outcome depends on. The counts depend on the seeds alone.
 """
 
 import argparse
@@ -191,6 +191,7 @@ def main() -> None:
     parts = {
         "main": [(verdict, kind, 3_000, *cut) for kind in MAIN for cut in ((0, 1), (0.1, 0.3))],
         "hard": [(verdict, kind, 3_000, 0, 0.3) for kind in HARD],
+        "small": [(verdict, kind, 600, 0, 0.5) for kind in MAIN + HARD],
         "amounts": [
             (verdict, kind, 1_500, *cut) for kind in AMOUNTS for cut in ((0, 1), (0.12, 0.4))
         ],

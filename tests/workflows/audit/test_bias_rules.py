@@ -163,6 +163,7 @@ def test_a_column_that_the_data_cannot_tell_from_the_rules_is_its_rival():
     frame["born"] = 2020 - frame["age"]
     inside = (frame["age"] > 50) & (frame["job"] == "nurse")
     (rule,) = rules(frame, chance - 0.4 * inside * (frame["sex"] == "f"))
-    named = [" and ".join(map(str, body)) for body in (rule.body, *rule.rivals)]
-    assert sorted(named)[0] == "age > 50 and job = nurse"
-    assert sorted(named)[1:] in ([f"born <= {year} and job = nurse"] for year in (1969, 1970))
+    ages, years = sorted((rule.body, *rule.rivals), key=lambda body: body[0].attribute)
+    assert [*map(str, ages)] == ["age > 50", "job = nurse"]
+    assert (years[0].attribute, years[1]) == ("born", ages[1])
+    assert years[0].high == pytest.approx(1969, abs=1)

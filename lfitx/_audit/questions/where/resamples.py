@@ -18,7 +18,7 @@ _BATCH = 180  # The searches of one batch share much of their work.
 
 
 class NullScores:
-    """A resample flips the sign of each person's residual at random, and repeats every search.
+    """A resample flips the signs of people's residuals at random, and repeats every search.
 
     It keeps the best score of all, so all groups and attributes share one level. Resamples are drawn
     only as they are needed.
