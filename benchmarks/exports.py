@@ -34,8 +34,9 @@ def results(program, rows):
     """Yield each runtime's name, and the table that it answers with."""
     for title, name in DATABASES.items():
         with closing(runtimes.Database(name, name)) as database:
-            database.take(rows)
-            yield title, database.result(program)
+            # A database keeps no order of rows, and PostgreSQL does change it on loading.
+            database.take(rows.assign(place=range(len(rows))))
+            yield title, database.result(program).sort_values("place")
     for title, name in ENGINES.items():
         with closing(runtimes.DecisionEngine(name)) as engine:
             yield title, engine.result(program.export("pmml", to=GOOD), rows)

@@ -117,7 +117,7 @@ class _GroupScorer:
         self, baseline: NDArray[np.bool_], balanced: NDArray[np.bool_]
     ) -> LevelledDown | None:
         """Compare the models on the favorable label, whichever label DI counts."""
-        (groups,) = self._parity.compared.any(axis=0).nonzero()
+        groups = np.flatnonzero(self._parity.compared.any(axis=0))
         marks = (np.ones_like(baseline), baseline, balanced & ~baseline, baseline & ~balanced)
         rows, favored, gained, lost = (by_group(self._count(each))[groups] for each in marks)
         if not levels_down(rows, favored, gained, lost):

@@ -193,7 +193,7 @@ class _Card:
 
     def _prediction(self, score: str) -> Element:
         target, kind = self._vote.target, pmml.data_type(self._vote.target.labels)
-        sides = {
+        sides: dict[int, tuple[str, dict[str, Any]]] = {
             self._high: ("greaterOrEqual", {"closure": "closedOpen", "leftMargin": self._least}),
             1 - self._high: ("lessThan", {"closure": "openOpen", "rightMargin": self._least}),
         }

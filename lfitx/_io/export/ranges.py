@@ -27,4 +27,6 @@ def ranges(attribute: Categories | Intervals, codes: Sequence[int]) -> Iterator[
         tests: list[Comparison] = [(">", cuts[run[0] - 1])] if run[0] else []
         tests += [("<=", cut) for cut in cuts[run[-1] :][:1]]
         yield tests + [("<>", x) for x in strays if bisect_left(cuts, x) in run]
-    yield from ([("=", x)] for x, belongs in strays.items() if belongs)
+    for x, belongs in strays.items():
+        if belongs:
+            yield [("=", x)]

@@ -25,8 +25,8 @@ from lfitx._io.export.spellings import moments, spellings
 
 _GUIDE = """\
 -- It reads a table or view named data, and gives the prediction as its last column.
--- The columns whose names begin with lfitx are its working. A number that a database might read
--- inexactly is written as a fraction, so 12.78 is (1278 / 1e2)."""
+-- The columns whose names begin with lfitx are its working. Where a database might read a number
+-- inexactly, it is written as a fraction, so 12.78 may be (1278 / 1e2)."""
 
 _STEPS = ("cell", "word", "number", "distance", "code", "votes", "winner", "lead", "odds")
 

@@ -167,6 +167,14 @@ def test_names_that_a_database_would_confuse_are_refused():
         assert names[0] in export(names, takes)
 
 
+def test_some_rows_of_another_table_can_be_put_in_front(by_rate, database):
+    database.load(pd.DataFrame({"rate": [0.0, 1.0]}))
+    database.execute("ALTER TABLE data RENAME TO loans")
+    query = by_rate.export("sql", dialect=database.dialect)
+    lines = database.execute(f"WITH data AS (SELECT * FROM loans WHERE rate > 0) {query}")
+    assert [line[-1] for line in lines.fetchall()] == ["high"]
+
+
 def test_a_missing_column_is_an_error_and_not_a_word(by_rate, database):
     database.load(pd.DataFrame({"other": [1]}))
     with pytest.raises(database.error, match="rate"):
@@ -201,6 +209,7 @@ def test_every_float_is_read_back_exactly(database):
     assert list(database.execute(query).fetchone()) == floats
 
 
+@pytest.mark.parametrize("database", ["SQLite", "DuckDB"], indirect=True)
 def test_a_sum_may_be_longer_than_a_database_lets_an_expression_be_deep(database):
     feature = Categories("x", tuple(f"v{n}" for n in range(1010)))
     model = program([feature], [rule("yes", x=value) for value in feature.values])
