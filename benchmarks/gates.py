@@ -1,38 +1,36 @@
-"""How often the gates on strata, error rates, gaps and changes fail, rightly and wrongly.
+"""How often each question says "found", rightly and wrongly.
 
-    python benchmarks/gates.py [--runs 200] [--first-seed 50000] [PART ...]
+    python benchmarks/gates.py [--runs 200] [--first-seed 70000] [PART ...]
 
-The parts are ``strata``, ``errors``, ``gap`` and ``worse``; all of them run by default. Every table
-is synthetic, and the counts depend on the seeds alone. A run is judged by the audit's own
-findings. It leaves out the rules, on which none of these gates depends.
+The part ``sizes`` puts every question to fair tables with groups of 5 to 50,000 people. The parts
+``strata``, ``errors``, ``gap`` and ``worse`` each try one question on awkward tables. All of them
+run by default. Every table is synthetic, and the counts depend on the seeds alone. A run is judged
+by the audit's own conclusions. It leaves out the programs, on which none of them depends.
 """
 
 import argparse
 import sys
 import warnings
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from common import print_table
-from lfitx._workflows.audit.breakdowns import with_breakdowns
-from lfitx._workflows.audit.report import compare_groups
 from scipy.special import expit
 
 import lfitx
-from lfitx._audit.catalog import QUESTIONS
-from lfitx._audit.effects.fit import PartiallyLinear, fit_attribute
-from lfitx._audit.effects.pairs import _comparison
-from lfitx._audit.questions.changes.compute import with_changes
-from lfitx._audit.questions.gaps.compute import _gap
-from lfitx._audit.questions.gaps.record import Gap
+from lfitx._audit.conclusions import concluded
+from lfitx._audit.conduct import answer, open_inquiry
+from lfitx._audit.questions.changes.compute import changes_since
+from lfitx._audit.questions.errors.record import Errors
 from lfitx._audit.report import Report
-from lfitx._audit.stored import as_report
-from lfitx._population.population import Population, open_population
 from lfitx._population.settings import Settings
+
+QUESTIONS = ("gap", "direct", "where", "strata", "errors", "worse")
+SIZES = [(5, 300), (20, 20), (150, 150), (5, 12, 30, 200, 800), (50, 5000, 50_000)]
 
 Rng = np.random.Generator
 Table = tuple[pd.DataFrame, dict[str, Any]]
@@ -57,12 +55,19 @@ def hiring(
     return frame, {"favorable": True, "by": ("job",)}
 
 
-def pay(rng: Rng, rows: int = 2000, jobs: int = 10, cut: float = 0, share: float = 0.5) -> Table:
+def pay(
+    rng: Rng,
+    rows: int = 2000,
+    jobs: int = 10,
+    cut: float = 0,
+    share: float = 0.5,
+    everywhere: float = 0,
+) -> Table:
     """Give skewed pay by job. ``cut`` applies in the first job, and so to all if there is one."""
     job, lean = rng.integers(jobs, size=rows), rng.normal(size=jobs) * (jobs > 1)
     group = rng.random(rows) < expit(lean[job] + np.log(share / (1 - share)))
     amounts = rng.lognormal(10 - 0.3 * lean[job], 0.6) * (1 - cut * (group & (job == 0)))
-    frame = pd.DataFrame({"group": group, "job": job, "y": amounts})
+    frame = pd.DataFrame({"group": group, "job": job, "y": amounts * (1 - everywhere * group)})
     return frame, {"by": ("job",)} if jobs > 1 else {}
 
 
@@ -82,6 +87,13 @@ def loans(rng: Rng, rows: int = 1500, groups: int = 2, penalty: float = 0.5) -> 
     merit = rng.normal(-0.4 * (group == 1))
     approved = rng.random(rows) < expit(merit - penalty * (group == 1))
     return pd.DataFrame({"group": group, "merit": merit, "y": approved}), {"favorable": True}
+
+
+def rates(rng: Rng, sizes: tuple[int, ...], chances: tuple[float, ...]) -> Table:
+    """Give groups of some sizes, each with its own chance of the good outcome."""
+    group = np.repeat(np.arange(len(sizes)), sizes)
+    outcomes = rng.random(len(group)) < np.array(chances)[group]
+    return pd.DataFrame({"group": group, "y": outcomes}), {"favorable": True}
 
 
 def repeated(make: Callable[[Rng], Table], rng: Rng, times: int, *, named: bool = True) -> Table:
@@ -117,52 +129,72 @@ def crossed(make: Callable[[Rng], Table], rng: Rng) -> Table:
     return frame, {**options, "protected": ("group", "other")}
 
 
-@cache
-def _blank() -> Report:
-    frame, options = loans(np.random.default_rng(0), 200)
-    return as_report(lfitx.audit(frame, "y", protected="group", redraws=19, **options))
+def everything(rng: Rng, sizes: tuple[int, ...], *, amount: bool) -> Table:
+    """Give a table in which the groups are alike in every way, with all the roles filled."""
+    rows = sum(sizes)
+    frame = pd.DataFrame({"group": np.repeat(list("abcdef")[: len(sizes)], sizes)})
+    frame = frame.assign(job=rng.integers(4, size=rows), merit=rng.normal(size=rows).round(2))
+    worth = frame["merit"] + 0.3 * frame["job"]
+    y, truth = (worth + rng.normal(size=rows) for _ in range(2))
+    if amount:
+        return frame.assign(y=np.exp(10 + y / 3).round()), {"by": ("job",)}
+    options = {"favorable": True, "by": ("job",), "truth": "truth"}
+    return frame.assign(y=y > 0, truth=truth > 0), options
 
 
-def _gaps(case: Population, name: str) -> tuple[Gap, ...]:
-    """Give the gaps with all else equal, without the search for bias rules."""
-    scores = found if isinstance(found := fit_attribute(case, name), PartiallyLinear) else None
-    return tuple(
-        _gap(case, name, code, _comparison(case, name, code, scores, {}), scores, {})
-        for code in case.groups[name].compared
-    )
-
-
-def _report(table: Table, *, adjusted: bool = False) -> Report:
+def _report(table: Table, questions: str) -> Report:
     frame, options = table
-    case = open_population(frame, Settings(**{"target": "y", "protected": ("group",), **options}))
-    rates, blank = compare_groups(case), _blank().protected["group"]
-    blank = replace(blank, gaps=_gaps(case, "group") if adjusted else None)
-    return replace(
-        _blank(),
-        protected={
-            name: with_breakdowns(case, name, replace(blank, **vars(rates[name,])))
-            for name in case.groups
-        },
-        intersections=tuple(replace(x, attributes=k) for k, x in rates.items() if len(k) > 1),
-    )
+    roles = {"target": "y", "protected": ("group",), "engine": "python", "hide_below": 0}
+    return answer(open_inquiry(frame, Settings(**roles | options)), questions.split())
 
 
-def fails(gate: str, make: Callable[[Rng], Table], rng: Rng, measure: str = "") -> bool:
-    """Tell whether ``--fail-on gate`` would fail, on any measure or on one."""
-    report = _report(make(rng))
-    found = (
-        x for question in QUESTIONS if question.gate == gate for x in question.findings(report)
-    )
-    return any(
-        x.severity == "alert" and measure in ("", getattr(x.detail, "measure", "")) for x in found
-    )
+def _found(report: Report) -> set[str]:
+    return {x.question for x in report.conclusions if x.verdict == "found"}
+
+
+def fails(gate: str, make: Callable[[Rng], Table], rng: Rng) -> bool:
+    """Tell whether a question says "found"."""
+    return gate in _found(_report(make(rng), f"groups {'amounts' if gate == 'gap' else gate}"))
+
+
+def miscalibrated(make: Callable[[Rng], Table], rng: Rng) -> bool:
+    """Tell whether the test of calibration alone says so."""
+    gaps = _report(make(rng), "groups errors").of(Errors, "group").error_gaps or ()
+    return any(gap.measure == "calibration" and gap.p_value <= 0.05 for gap in gaps)
 
 
 def changes(before: Callable[[Rng], Table], after: Callable[[Rng], Table], rng: Rng) -> bool:
     """Tell whether two audits show any clear change, for better or for worse."""
-    earlier, later = (_report(make(rng), adjusted=True) for make in (before, after))
-    found = with_changes(later, earlier).protected.values()
-    return any(x.verdict != "no clear change" for each in found for x in each.changes or ())
+    questions = "groups amounts gaps strata errors proxies"
+    earlier, later = (_report(make(rng), questions) for make in (before, after))
+    found = changes_since(later, earlier)
+    return any(x.verdict != "no clear change" for _, each in found for x in each.changes)
+
+
+def every_question(sizes: tuple[int, ...], seeds: range, *, amount: bool) -> list[str]:
+    """Count each question's false alarms. Each run is the earlier audit of the next."""
+    counts, asked, earlier = Counter[str](), Counter[str](), None
+    for seed in seeds:
+        table = everything(np.random.default_rng([seed, amount, *sizes]), sizes, amount=amount)
+        report = alone = _report(table, "groups amounts gaps strata direct where errors proxies")
+        for title, found in changes_since(report, earlier) if earlier else ():
+            report = report.with_answer(title, found)
+        report, earlier = concluded(report), alone
+        counts.update(_found(report))
+        asked.update({x.question for x in report.conclusions})
+    return [f"{counts[name]} of {asked[name]}" if asked[name] else "" for name in QUESTIONS]
+
+
+def false_alarms_by_size(first: int, runs: int) -> None:
+    """Print the false alarms on fair tables. The largest get a tenth of the runs."""
+    lines = []
+    for sizes in SIZES:
+        seeds = range(first, first + (runs if sum(sizes) < 10_000 else runs // 10))
+        for amount in (False, True):
+            title = ", ".join(f"{size:,}" for size in sizes), "pay" if amount else "decisions"
+            lines.append((*title, *every_question(sizes, seeds, amount=amount)))
+            print(*lines[-1], sep=": ", file=sys.stderr)
+    print_table(["people in each group", "outcome", *QUESTIONS], lines)
 
 
 def _settings() -> dict[str, dict[str, Callable[[Rng], bool]]]:
@@ -185,6 +217,7 @@ def _settings() -> dict[str, dict[str, Callable[[Rng], bool]]]:
         "odds halved in half the jobs, doubled in the rest": partial(
             hiring, penalty=lambda job: 0.7 * (-1) ** job
         ),
+        "pay cut by 10% in every job": partial(pay, everywhere=0.1),
         "pay cut by 35% in one job": partial(pay, cut=0.35),
     }
     errors = {
@@ -207,6 +240,10 @@ def _settings() -> dict[str, dict[str, Callable[[Rng], bool]]]:
         "fair: skewed pay, 200 people, 10 rows each": partial(
             repeated, partial(level, rows=200), times=10
         ),
+        "20 people at a third of the rate of 200": partial(
+            rates, sizes=(20, 200), chances=(0.2, 0.6)
+        ),
+        "10% against 4% laid off, 300 each": partial(rates, sizes=(300, 300), chances=(0.9, 0.96)),
         "pay cut by 12%, 2,000 people": partial(level, cut=0.12),
     }
     wide = partial(level, cut=0.3)
@@ -214,6 +251,8 @@ def _settings() -> dict[str, dict[str, Callable[[Rng], bool]]]:
         "loans": loans,
         "loans to 5 groups": partial(loans, groups=5),
         "fair loans, 200 people": partial(loans, rows=200, penalty=-0.35),
+        "hiring in 8 jobs": hiring,
+        "loans, by two attributes": partial(crossed, loans),
         "skewed pay": partial(level, rows=600, cut=0.1),
         "a risk score with its truth": partial(risk, rows=1500, shift=0.3),
         "300 people, 5 rows each": partial(repeated, partial(loans, rows=300), times=5),
@@ -223,7 +262,7 @@ def _settings() -> dict[str, dict[str, Callable[[Rng], bool]]]:
         "errors": gated("errors", errors)
         | {
             "calibration alone: a true score, groups of unlike risk": partial(
-                fails, "errors", partial(risk, rows=10_000, apart=1), measure="calibration"
+                miscalibrated, partial(risk, rows=10_000, apart=1)
             )
         },
         "gap": gated("gap", gap),
@@ -244,14 +283,16 @@ def main() -> None:
     """Print the share of runs with a finding in each setting."""
     settings = _settings()
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(settings))
+    parser.add_argument("parts", nargs="*", default=["sizes", *settings])
     parser.add_argument("--runs", type=int, default=200)
-    parser.add_argument("--first-seed", type=int, default=50_000)
+    parser.add_argument("--first-seed", type=int, default=70_000)
     given = parser.parse_args()
     seeds = range(given.first_seed, given.first_seed + given.runs)
     warnings.simplefilter("ignore", lfitx.LfitxWarning)
     lines = []
-    for part in given.parts:
+    if "sizes" in given.parts:
+        false_alarms_by_size(given.first_seed, given.runs)
+    for part in (part for part in given.parts if part != "sizes"):
         for title, run in settings[part].items():
             found = sum(run(np.random.default_rng([seed, *title.encode()])) for seed in seeds)
             lines.append((part, title, f"{found} of {len(seeds)}", f"{found / len(seeds):.1%}"))

@@ -1,9 +1,11 @@
 """Open an inquiry into a table, and put the questions."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 from lfitx._audit.catalog import QUESTIONS
+from lfitx._audit.conclusions import concluded
 from lfitx._audit.inquiry import Inquiry
 from lfitx._audit.provenance import provenance
 from lfitx._audit.report import GoodOutcome, Report
@@ -11,8 +13,10 @@ from lfitx._audit.stored import earlier_report
 from lfitx._core import cells
 from lfitx._core.errors import InputError, gathered_warnings
 from lfitx._core.records import load
+from lfitx._core.source import source_of
 from lfitx._population.counts import expanded
 from lfitx._population.decider import decide, possible_outcomes
+from lfitx._population.meanings import is_whole
 from lfitx._population.plan import announce
 from lfitx._population.population import open_population
 from lfitx._population.settings import Settings
@@ -28,6 +32,7 @@ def open_inquiry(
 ) -> Inquiry:
     """Settle the population, and tell the user what the audit will use."""
     earlier = None if since is None else earlier_report(since)
+    source = source_of(frame)
     if asked.count is not None:
         frame, asked = expanded(frame, asked)
     rows = cells.as_frame(frame)
@@ -40,6 +45,7 @@ def open_inquiry(
     with gathered_warnings() as remarks:
         population = open_population(table.reset_index(drop=True), settings, possible)
     columns = announce(population, remarks)
+    cut = [x for x in (*settings.protected, *settings.by) if population.table[x].numeric]
     report = Report(
         target=population.target,
         source="program" if program is not None else "model" if decider else "column",
@@ -50,7 +56,8 @@ def open_inquiry(
         outcome_copies=population.doubted,
         cautions=population.cautions,
         notes=population.notes,
-        run=provenance(rows, asked, population),
+        whole_numbers=tuple(x for x in cut if is_whole(population.table[x])),
+        run=replace(provenance(rows, asked, population), table=source),
         protected=tuple(population.groups),
         answers={},
     )
@@ -58,7 +65,7 @@ def open_inquiry(
 
 
 def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:
-    """Put every question, or only some."""
+    """Put every question, or only some, and draw the conclusions."""
     questions = [each for each in QUESTIONS if only is None or each.name in only]
     for question in questions:
         question.check(inquiry)
@@ -66,4 +73,5 @@ def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:
         for about, found in question.answer(inquiry):
             # Loading makes it just what a stored report would give back.
             inquiry.report = inquiry.report.with_answer(about, load(type(found), found))
+    inquiry.report = concluded(inquiry.report)
     return inquiry.report

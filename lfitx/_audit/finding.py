@@ -1,13 +1,12 @@
 """One thing that an audit found, in sentences."""
 
 from dataclasses import field
-from typing import Any, Literal
+from typing import Any
 
+from lfitx._audit.evidence import Severity
 from lfitx._core.records import record
 from lfitx._core.text import printable
 from lfitx._population.groups import Group
-
-Severity = Literal["caution", "alert", "unsure", "explanation", "note", "untested"]
 
 
 @record
@@ -24,6 +23,9 @@ class Finding:
         something left "untested".
     headline, more : str
         What was found, in words that stand alone, and what else a reader should know.
+    brief : str
+        What the report's first screen says of it, if anything. It may lean on the sentences
+        that stand before it there.
     attribute, group
         Whom it concerns, where that is one protected attribute or one group.
     detail
@@ -34,6 +36,7 @@ class Finding:
     severity: Severity
     headline: str
     more: str = ""
+    brief: str = ""
     attribute: str | None = None
     group: Group = None
     detail: Any = field(default=None, repr=False, hash=False)

@@ -7,8 +7,10 @@
 %
 % An effect or a gap is the group's figure less the reference's. With the unit `share`, -0.25 is
 % 25 points less often. With the unit `amount` it is in the outcome's own units. Low and High end
-% a 95% interval. A figure that is undefined is missing(value). A verdict of 'none found' is about
-% the table as a whole, so a bias rule can hold beside it.
+% a 95% interval. A figure that is undefined is missing(value).
+%
+% conclusion/4 and group_conclusion/5 say what the tests amount to: found, 'not found' or untested.
+% verdict/2 gives one test alone, over the table as a whole, so a bias rule can hold beside it.
 :- if(current_prolog_flag(dialect, swi)).
 :- encoding(utf8).
 :- endif.

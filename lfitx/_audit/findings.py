@@ -1,66 +1,82 @@
-"""What the questions say together."""
+"""What the questions say together, and their tables."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import fields, replace
 from typing import get_args
 
 import pandas as pd
 
 from lfitx._audit.catalog import QUESTIONS
-from lfitx._audit.finding import Finding, Severity
-from lfitx._audit.questions.direct.record import Direct
-from lfitx._audit.questions.where.record import BiasRule
+from lfitx._audit.evidence import CAUTION, HANDFUL, Conclusion, Severity
+from lfitx._audit.finding import Finding
+from lfitx._audit.naming import people
 from lfitx._audit.report import Report
+from lfitx._pages.tables import group_cell
+from lfitx._pages.wording import joined
 
-MOST_HIGHLIGHTS = 5
+QUESTION_WORDS = {
+    "gap": "whether outcomes differ",
+    "direct": "whether the group matters with all else equal",
+    "where": "whether a bias rule holds",
+    "strata": "whether the groups differ within strata",
+    "stages": "whether the groups differ at a stage",
+    "errors": "whether mistakes are shared evenly",
+    "worse": "whether anything has got worse",
+}
+
+
+def told(report: Report) -> list[Finding]:
+    """Give every finding in the order of the questions."""
+    found = [replace(x, kind=each.name) for each in QUESTIONS for x in each.findings(report)]
+    return [*found, *_untested(report)]
 
 
 def findings(report: Report) -> tuple[Finding, ...]:
-    """Give every finding, the most serious first."""
-    order = [
-        "cautions",
-        "changes",
-        "where",
-        "amounts",
-        "groups",
-        "gaps",
-        "regression",
-        "strata",
-        "direct",
-        "errors",
-        "proxies",
-        "summary",
-        "rules",
-    ]
-    found = (
-        replace(x, kind=question.name)
-        for question in sorted(QUESTIONS, key=lambda x: order.index(x.name))
-        for x in question.findings(report)
-    )
-    return tuple(sorted(found, key=lambda x: get_args(Severity).index(x.severity)))
+    """Give every finding, the most serious first. Of two alerts, the later question's says more."""
+    order = [question.name for question in QUESTIONS]
+
+    def rank(finding: Finding) -> tuple[int, bool, int]:
+        alert = finding.severity == "alert"
+        crossed = alert and finding.attribute not in report.protected
+        return (
+            get_args(Severity).index(finding.severity),
+            crossed,
+            -order.index(finding.kind) * alert,
+        )
+
+    return tuple(sorted(told(report), key=rank))
 
 
-def highlights(found: Sequence[Finding]) -> list[Finding]:
-    """Choose what to say first: each question's worst finding, before any question's second."""
-    seen: Counter[str] = Counter()
-    turns = {}
-    for place, finding in enumerate(found):
-        if finding.severity in ("alert", "unsure", "explanation") and not _repeats(finding, found):
-            turns[place] = seen[finding.kind]
-            seen[finding.kind] += 1
-    room = max(MOST_HIGHLIGHTS, len(seen))
-    return [found[place] for place in sorted(sorted(turns, key=turns.__getitem__)[:room])]
-
-
-def _repeats(finding: Finding, found: Sequence[Finding]) -> bool:
-    """Tell whether a direct effect is one that a bias rule has already told more precisely."""
-    verdict = finding.detail
-    if not isinstance(verdict, Direct) or verdict.basis == "flip test":
-        return False
-    rules = (x.detail for x in found if x.attribute == finding.attribute)
-    named = {*verdict.favored, *verdict.disfavored}
-    return any(isinstance(x, BiasRule) and named <= {x.group, x.reference} for x in rules)
+def _untested(report: Report) -> Iterator[Finding]:
+    """Say what the conclusions leave untested, once for each attribute and reason."""
+    kinds = {question.gate: question.name for question in reversed(QUESTIONS)}
+    for name in report.protected:
+        left: dict[tuple[str, str], list[str]] = defaultdict(list)
+        own = [x for x in report.conclusions if x.attribute == name and x.verdict == "untested"]
+        for question in dict.fromkeys(x.question for x in own):
+            groups = [x for x in own if x.question == question and x.because != (CAUTION,)]
+            tested = any(
+                x.group is not None and x not in groups
+                for x in report.conclusions
+                if (x.question, x.attribute) == (question, name)
+            )
+            some = [x for x in groups if x.group is not None] if tested else groups[:1]
+            if some:
+                who = joined(people(report, name, x.group) for x in some) if tested else name
+                why = joined(
+                    dict.fromkeys(y for x in some for y in x.because if y not in (HANDFUL, CAUTION))
+                )
+                left[who, why].append(question)
+        for (who, why), questions in left.items():
+            asked = joined(map(QUESTION_WORDS.__getitem__, questions), 7, "or")
+            said = f"For {who}, no test tells {asked}"
+            yield Finding(
+                kind=kinds[questions[0]],
+                severity="untested",
+                headline=f"{said}, because {why}." if why else f"{said}.",
+                attribute=name,
+            )
 
 
 def _findings_table(report: Report) -> pd.DataFrame:
@@ -68,4 +84,20 @@ def _findings_table(report: Report) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["severity", "kind", "attribute", "finding"])
 
 
-TABLES = {"findings": _findings_table} | {k: x for t in QUESTIONS for k, x in t.tables.items()}
+def _conclusions_table(report: Report) -> pd.DataFrame:
+    lines = [
+        (
+            x.question,
+            x.attribute,
+            None if x.group is None else group_cell(x.group),
+            x.verdict,
+            "; ".join(x.because),
+        )
+        for x in report.conclusions
+    ]
+    return pd.DataFrame(lines, columns=[each.name for each in fields(Conclusion)], dtype=object)
+
+
+TABLES = {"conclusions": _conclusions_table, "findings": _findings_table} | {
+    name: table for question in QUESTIONS for name, table in question.tables.items()
+}

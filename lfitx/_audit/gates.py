@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from lfitx._audit.catalog import QUESTIONS
+from lfitx._audit.evidence import CAUTION, HANDFUL
 from lfitx._audit.findings import findings
+from lfitx._audit.naming import label
+from lfitx._audit.questions.groups.record import GroupRate, Rates
 from lfitx._audit.report import Report
-from lfitx._audit.wording import lowest_first
-from lfitx._core.errors import InputError, listing, warn
-from lfitx._pages.wording import group_text
+from lfitx._core.errors import InputError, listing
+from lfitx._pages.wording import joined
 from lfitx._stats.shares import is_below
 
 
@@ -23,27 +25,60 @@ def check_gates(gates: Collection[str], options: Mapping[str, object]) -> None:
 
 
 def finding_failures(report: Report, gates: Collection[str]) -> Iterator[str]:
-    """Give each alert that one of the gates stops at, and warn of what they could not check."""
-    watched = {question.name: question.gate for question in QUESTIONS if question.gate in gates}
-    for finding in findings(report):
-        if finding.kind in watched and finding.severity == "alert":
-            yield f"{watched[finding.kind]}: {finding.headline}"
-        elif finding.kind in watched and finding.severity == "untested":
-            warn(f"--fail-on {watched[finding.kind]} cannot check everything. {finding.headline}")
+    """Say why each gate fails. One passes only where its conclusion is "not found"."""
+    gate_of = {question.name: question.gate for question in QUESTIONS}
+    alerts = [finding for finding in findings(report) if finding.severity == "alert"]
+    for gate in dict.fromkeys(gates):
+        watched = (gate, "where") if gate == "direct" else (gate,)
+        for title in report.scopes:
+            if report.verdict(gate, title) == "found":
+                own = (x for x in alerts if x.attribute == title and gate_of[x.kind] in watched)
+                yield f"{gate}: {next((x.headline for x in own), title)}"
+            else:
+                yield from (f"{gate}: {text}" for text in _unchecked(report, gate, title))
 
 
 def ratio_failures(report: Report, least: float) -> Iterator[str]:
-    """Say where an impact ratio is below ``least``, or should be known and is not."""
-    for name, rates in report.comparisons.items():
-        judged = lowest_first(rates.groups)
-        if judged and is_below(ratio := judged[0].impact_ratio or 0, least):
-            group = group_text(judged[0].group)
-            yield f"{name}: the ratio of {group} is {ratio:.4f}, below {least:g}."
-        elif name not in report.protected:
-            continue
-        elif not judged:
-            yield f"{name}: ratios are undefined, as {rates.groups[0].undefined}."
-        elif blank := [line for line in rates.groups if line.not_judged == "too few outcomes"]:
-            yield f"{name}: {group_text(blank[0].group)} has too few outcomes to judge."
-        elif len(judged) == 1:
-            warn(f"Only one group of {name} is large enough, so none was judged.")
+    """Say where an impact ratio is below ``least``, or should be known and is not.
+
+    A handful of people, or a small intersection, counts only if chance does not explain its gap.
+    """
+    for title, rates in report.each(Rates, crossed=True).items():
+        sure = {gap.group for gap in rates.raw_gaps if gap.confirmed}
+        ratios = {
+            line.group: line.impact_ratio
+            for line in rates.groups
+            if line.impact_ratio is not None
+            and (line.not_judged is None or line.group in sure or _counts(report, title, line))
+        }
+        lowest = min(ratios, key=ratios.__getitem__, default=None)
+        if ratios and is_below(ratios[lowest], least):
+            group = label(report, title, lowest)
+            yield f"{title}: the ratio of {group} is {ratios[lowest]:.4f}, below {least:g}."
+        elif not ratios and title in report.protected:
+            yield f"{title}: ratios are undefined, as {rates.groups[0].undefined}."
+        elif title in report.protected and (why := _ratio_obstacles(report, title, rates)):
+            yield f"{title} could not be checked, because {joined(why)}."
+
+
+def _ratio_obstacles(report: Report, title: str, rates: Rates) -> list[str]:
+    """A gap that was found can be above the limit, and then says nothing of the other groups."""
+    own = report.conclusion("gap", title)
+    if own is not None and own.verdict == "untested":
+        return list(own.because)
+    withheld = any(line.not_judged == "too few outcomes" for line in rates.groups)
+    return [CAUTION] * bool(report.cautions) + ["too few people have an outcome"] * withheld
+
+
+def _counts(report: Report, title: str, line: GroupRate) -> bool:
+    own = report.conclusion("gap", title, line.group)
+    small = line.not_judged != "under min_share" and title in report.protected
+    return small and own is not None and HANDFUL not in own.because
+
+
+def _unchecked(report: Report, question: str, title: str) -> Iterator[str]:
+    """An intersection's cells are often too small to test, so only the attributes must be."""
+    if title in report.protected and report.verdict(question, title) == "untested":
+        own = report.conclusion(question, title)
+        why = joined(own.because) if own else "no test ran"
+        yield f"{title} could not be checked, because {why}."

@@ -13,4 +13,7 @@ def effect_mark(unit: Unit, *figures: float | None, flagged: bool = False) -> Ma
 
 def axis_label(report: Report, unit: Unit) -> str:
     """Say what the marks measure."""
-    return "Points of the favorable rate" if unit == "share" else f"Difference in {report.target}"
+    if unit == "amount":
+        return f"Difference in {report.target}"
+    rate = "share beyond the median" if report.favorable.by_amount else "favorable rate"
+    return f"Points of the {rate}"

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from lfitx._audit.evidence import Evidence
 from lfitx._audit.finding import Finding
 from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.report import Report
@@ -35,10 +36,11 @@ class Question:
         For findings.pl: each predicate, written as ``"verdict(Attribute, Verdict)"``, with a
         function that gives the arguments of its facts.
     helpers
-        What section.html calls, by name, such as the functions that give its charts.
-    gate, needs
-        The word by which ``--fail-on`` stops at its alerts, and the option of ``audit`` without
-        which there can be none.
+        The modules that section.html calls as ``charts`` and ``words``. It gets the records as
+        ``entries``, by attribute, and as ``overall``.
+    evidence, gate, needs
+        Its tests for asp/conclusions.lp; their question there, which is also the word for
+        ``--fail-on``; and the option of ``audit`` without which there are none.
     """
 
     name: str
@@ -53,5 +55,6 @@ class Question:
     tables: Mapping[str, Callable[[Report], pd.DataFrame]] = field(default_factory=dict)
     facts: Mapping[str, Callable[[Report], Iterable[tuple[Any, ...]]]] = field(default_factory=dict)
     helpers: Mapping[str, Any] = field(default_factory=dict)
+    evidence: Callable[[Report], Iterable[Evidence]] = lambda report: ()
     gate: str | None = None
     needs: str | None = None

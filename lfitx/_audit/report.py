@@ -1,12 +1,15 @@
 """The report: what was audited, and each question's records."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
+from lfitx._audit.evidence import Conclusion, Evidence, Severity, Verdict
 from lfitx._core.cells import Value
 from lfitx._core.records import absent, record
+from lfitx._core.source import TableSource
+from lfitx._population.groups import Group
 
 R = TypeVar("R")
 
@@ -20,10 +23,23 @@ favorable rates, so 0.2 is 20 points. As an "amount" it is in the outcome's own 
 
 @record
 class GoodOutcome:
+    """``better`` says which way an amount is good, if the user did."""
+
     text: str
     values: tuple[Value, ...] | None = absent()
     op: str | None = absent()
     threshold: float | None = absent()
+    better: Literal["higher", "lower"] | None = absent()
+
+    @property
+    def by_amount(self) -> bool:
+        """Whether the amounts themselves count, as nobody gave a threshold."""
+        return self.op is not None and self.text.endswith("(the median)")
+
+    @property
+    def directed(self) -> bool:
+        """Whether anybody has said which outcomes are the good ones."""
+        return not self.by_amount or self.better is not None
 
 
 @record
@@ -34,11 +50,12 @@ class Provenance:
     seed: int
     settings: dict[str, Any]
     versions: dict[str, str]
+    table: TableSource = field(default_factory=TableSource)
 
 
 @record
 class Heading:
-    """What was audited."""
+    """What was audited. ``whole_numbers`` names the cut columns that hold no fractions."""
 
     target: str
     source: Literal["column", "model", "program"]
@@ -49,15 +66,21 @@ class Heading:
     outcome_copies: tuple[str, ...]
     cautions: tuple[str, ...]
     notes: tuple[str, ...] | None = absent()
+    whole_numbers: tuple[str, ...] = ()
     run: Provenance
 
 
 @record
 class Report(Heading):
-    """``answers`` holds the records of each scope by their class."""
+    """``answers`` holds the records of each scope by their class.
+
+    The ``conclusions``, and the ``standings`` of the tests behind them, are derived from those.
+    """
 
     protected: tuple[str, ...]
     answers: Mapping[Scope, Mapping[type, Any]]
+    conclusions: tuple[Conclusion, ...] = ()
+    standings: Mapping[Evidence, Severity] = field(default_factory=dict)
 
     @cached_property
     def scopes(self) -> dict[str, Scope]:
@@ -80,57 +103,25 @@ class Report(Heading):
         """Give a record that every audit has: one attribute's, or else that of the whole."""
         return self.answers[() if title is None else self.scopes[title]][cls]
 
+    def conclusion(self, question: str, title: str, group: Group = None) -> Conclusion | None:
+        """Give the conclusion on a group or a whole attribute, if the question was put to it."""
+        return self._by_subject.get((question, title, group))
+
+    def verdict(self, question: str, title: str, group: Group = None) -> Verdict:
+        """Give that conclusion's verdict. What was never asked is untested."""
+        found = self.conclusion(question, title, group)
+        return "untested" if found is None else found.verdict
+
+    def term(self, title: str) -> str | Scope:
+        """Name an attribute as findings.pl does, where an intersection is a list."""
+        return title if title in self.protected else self.scopes[title]
+
+    @cached_property
+    def _by_subject(self) -> dict[tuple[str, str, Group], Conclusion]:
+        return {(x.question, x.attribute, x.group): x for x in self.conclusions}
+
     def with_answer(self, about: str | Scope, answer: Any) -> "Report":
         """Add a record, or replace the one of its class."""
         scope = self.scopes[about] if isinstance(about, str) else about
         own = {**self.answers.get(scope, {}), type(answer): answer}
         return replace(self, answers={**self.answers, scope: own})
-
-    # SHIM
-    @property
-    def comparisons(self):
-        from types import SimpleNamespace
-
-        blank = dict.fromkeys(
-            [
-                "where",
-                "gaps",
-                "quartiles",
-                "amounts",
-                "strata",
-                "changes",
-                "flips",
-                "errors",
-                "error_gaps",
-                "memberships",
-            ]
-        )
-        return {
-            t: SimpleNamespace(
-                **blank
-                | {"attributes": s if len(s) > 1 else None}
-                | {k: v for r in self.answers[s].values() for k, v in vars(r).items()}
-            )
-            for t, s in self.scopes.items()
-        }
-
-    @property
-    def views(self):
-        return {k: v for k, v in self.comparisons.items() if k in self.protected}
-
-    @property
-    def intersections(self):
-        return [v for k, v in self.comparisons.items() if k not in self.protected]
-
-    def __getattr__(self, name):
-        if name.startswith("_") or name == "answers":
-            raise AttributeError(name)
-        for r in self.answers[()].values():
-            if hasattr(r, name):
-                return getattr(r, name)
-        if name == "summary":
-            return None
-        raise AttributeError(name)
-
-
-Protected = Any

@@ -13,6 +13,7 @@ import pandas as pd
 from lfitx._analysis.query.goals import SECONDS, Rows, solve
 from lfitx._audit.finding import Finding
 from lfitx._audit.findings import TABLES, findings
+from lfitx._audit.first_screen import first_screen
 from lfitx._audit.logic import findings_text
 from lfitx._audit.page import audit_page
 from lfitx._audit.report import Report
@@ -22,7 +23,6 @@ from lfitx._core.checks import check_choice
 from lfitx._core.errors import warn
 from lfitx._core.files import PathLike, write_files
 from lfitx._core.text import printable
-from lfitx._pages.wording import count
 from lfitx._pages.workbook import workbook
 from lfitx._program import Program, program_files
 
@@ -54,11 +54,7 @@ class Audit:
 
     def __repr__(self) -> str:
         report = self._report
-        verdicts = (
-            f"{name}: {found.direct.verdict}"
-            + (f" ({count(len(found.where), 'bias rule', 'bias rules')})" if found.where else "")
-            for name, found in report.views.items()
-        )
+        verdicts = (f"{line.attribute}: {line.tag}" for line in first_screen(report).lines)
         return printable(f"<Audit of {report.target}; {', '.join(verdicts)}>")
 
     def __str__(self) -> str:
@@ -79,9 +75,9 @@ class Audit:
     def table(self, name: str) -> pd.DataFrame:
         """Give one kind of figure as a DataFrame. It has no rows if the audit found none.
 
-        ``name`` is "groups", "where", "gaps", "direct", "amounts", "strata", "errors", "changes",
-        "findings" or any other sheet of tables.xlsx. Effects on rates are shares, so 0.2 is 20
-        points.
+        ``name`` is "conclusions", "groups", "where", "gaps", "direct", "amounts", "strata",
+        "errors", "changes", "findings" or any other sheet of tables.xlsx. Effects on rates are
+        shares, so 0.2 is 20 points.
         """
         check_choice("name", name, list(TABLES))
         return TABLES[name](self._report)

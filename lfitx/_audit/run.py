@@ -14,6 +14,7 @@ from lfitx._core import cells
 from lfitx._core.checks import names_of
 from lfitx._core.weights import aligned
 from lfitx._learn.learn import Columns
+from lfitx._population.labels import check_labels
 from lfitx._population.settings import Settings, column_names, one_column
 from lfitx._program import Program
 
@@ -33,6 +34,7 @@ def audit(
     count: Hashable = None,
     person: Hashable = None,
     unknown: Any = (),
+    labels: Any = None,
     min_share: float = 0,
     truth_favorable: Any = None,
     since: Any = None,
@@ -62,9 +64,10 @@ def audit(
     protected : name or list of names
         The attributes whose groups to compare. A numeric one is cut at its quartiles, or as
         ``bins`` says.
-    favorable : value, list of values or threshold
-        The good outcome. For numbers, a threshold such as ``">0.6"`` or ``"<=3"``; by default,
-        above the median. For a score with over ten distinct values, a bare number means above it.
+    favorable : value, list of values, direction or threshold
+        The good outcome. For an amount such as pay, ``"higher"`` or ``"lower"``; without it, the
+        report says only who gets more. A threshold such as ``">0.6"`` or ``"<=3"`` turns numbers
+        into a decision. For a score with over ten distinct values, a bare number means above it.
     weight : name or array-like, optional
         Survey weights. They change rates, but add no people.
     baseline : name, optional
@@ -72,7 +75,8 @@ def audit(
     truth : name, optional
         The true outcomes, for error rates by group.
     reference : group or mapping from attribute to group, optional
-        The group that ratios are taken against. By default, the best of ``min_group`` rows.
+        The group to compare the others with. By default, impact ratios are taken against the
+        best-treated group, and all else against the largest, unless that one is treated worst.
     by : name or list of names, optional
         Strata, such as the job or the department. Each gets its own table, and they are pooled.
     controls : name or list of names, optional
@@ -84,6 +88,9 @@ def audit(
     unknown : value, list of values or mapping from attribute to values
         Protected values that mean "not stated". Such people are shown but not judged, as are
         those whose value is missing or reads like ``"Unknown"``.
+    labels : mapping from column to mapping, optional
+        Names for the codes of a protected column or of ``by``, as in ``{"race": {5: "White"}}``.
+        Codes with the same name are one group.
     min_share : float
         Groups under this share of the rows, such as 0.02, are shown but not judged.
     truth_favorable : value, list of values or threshold, optional
@@ -99,7 +106,8 @@ def audit(
     ignore, keep, discretizer, bins, credit, engine
         As in :func:`lfitx.learn`.
     min_group : int
-        The fewest rows in a group that is judged.
+        The fewest people in a group that is held to four fifths, or is the reference. The gap of
+        a smaller group is still tested.
     hide_below : int
         Above 0, keep single rows out of the report, and rules that rest on fewer rows than this.
     redraws : int
@@ -135,6 +143,7 @@ def audit(
         count=one_column("count", count),
         person=one_column("person", person),
         unknown=unknown,
+        labels=check_labels(labels),
         min_share=min_share,
         ignore=names_of(ignore),
         keep=names_of(keep),

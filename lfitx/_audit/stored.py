@@ -9,6 +9,9 @@ from typing import Any
 import msgspec
 
 from lfitx._audit.catalog import QUESTIONS
+from lfitx._audit.conclusions import concluded
+from lfitx._audit.questions.groups.raw_gaps import tested
+from lfitx._audit.questions.groups.record import Rates
 from lfitx._audit.report import Heading, Report, Scope
 from lfitx._core.errors import InputError
 from lfitx._core.files import read_stored
@@ -28,7 +31,8 @@ def report_dict(report: Report) -> dict[str, Any]:
     crossed = [scope for scope in report.answers if len(scope) > 1]
     return {
         "format": FORMAT,
-        **{each.name: plain(getattr(report, each.name)) for each in fields(Heading)},
+        **plain(Heading(**{each.name: getattr(report, each.name) for each in fields(Heading)})),
+        "conclusions": plain(report.conclusions),
         "protected": {name: keys((name,)) for name in report.protected},
         "intersections": [{"attributes": list(scope), **keys(scope)} for scope in crossed],
         **keys(()),
@@ -57,7 +61,9 @@ def as_report(source: Any) -> Report:
     if source["format"] not in (1, FORMAT):
         raise InputError(f"The report has format {source['format']!r:.20}, from a newer lfitx.")
     try:
-        return _loaded(_from_format_1(plain(source)) if source["format"] == 1 else source)
+        if source["format"] == FORMAT:
+            return concluded(_loaded(source))
+        return concluded(_with_tests(_loaded(_from_format_1(plain(source)))))
     except (msgspec.ValidationError, TypeError, UnicodeError, RecursionError) as error:
         raise InputError(f"The report is damaged: {error!s:.200}.") from None
 
@@ -97,6 +103,13 @@ def _loaded(document: dict[str, Any]) -> Report:
                 answers[scope][cls] = load(cls, own)
     heading = {each.name: document[each.name] for each in fields(Heading) if each.name in document}
     return Report(**vars(load(Heading, heading)), protected=tuple(parts.protected), answers=answers)
+
+
+def _with_tests(report: Report) -> Report:
+    """Format 1 lacks the tests of the raw gaps, which follow from its rates and intervals."""
+    for title, rates in report.each(Rates, crossed=True).items():
+        report = report.with_answer(title, tested(report, report.scopes[title], rates))
+    return report
 
 
 def _from_format_1(value: Any) -> Any:

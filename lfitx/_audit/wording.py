@@ -1,39 +1,13 @@
-"""Write the values of a report for people, alike in sentences, tables and charts."""
+"""Write effects for people, alike in sentences, tables and charts."""
 
 import math
-import re
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from lfitx._audit.questions.groups.record import GroupRate
-from lfitx._audit.questions.rules.record import Figures
 from lfitx._audit.report import Report, Unit
-from lfitx._core.condition import Condition, value_text
-from lfitx._pages.wording import group_text, span
-from lfitx._population.groups import Group
+from lfitx._pages.wording import span
+from lfitx._stats.shares import LEVEL
 
-_BIN = re.compile(r"\((-inf|-?[\d.e+-]+), (?:inf\)|(-?[\d.e+-]+)\])")
-
-
-def member(attribute: str, group: Group) -> str:
-    """Write the condition that a group's rows meet, such as "sex = female" or "age > 39"."""
-    if isinstance(group, str) and (ends := _BIN.fullmatch(group)):
-        low, high = ends.groups()
-        if high is None:
-            return f"{attribute} > {low}"
-        return f"{low} < " * (low != "-inf") + f"{attribute} <= {high}"
-    return f"{attribute} = {group_text(group)}"
-
-
-def people(attribute: str, group: Group) -> str:
-    """Name a group's members, in words that suit any label."""
-    return f"people with {member(attribute, group)}"
-
-
-def body_text(body: Iterable[Condition]) -> str:
-    """Write a rule's conditions."""
-    return " and ".join(map(str, body))
+SEVERAL_TESTS = "once the several tests made here are allowed for"
 
 
 def magnitude(effect: float, unit: Unit, beside: float = 0) -> str:
@@ -85,70 +59,45 @@ def lead_or_lag(effect: float, unit: Unit, beside: float = 0) -> str:
 
 def fares(report: Report, effect: float, unit: Unit) -> str:
     """Say what people get, in words that "than ..." can follow."""
-    size = magnitude(effect, unit)
+    size, way = magnitude(effect, unit), "more" if effect > 0 else "less"
     if unit == "share":
-        return f"get the favorable outcome {size} points {'more' if effect > 0 else 'less'} often"
-    return f"get {size} {'more' if effect > 0 else 'less'} in {report.target}"
+        return f"{outcome_words(report)} {size} points {way} often"
+    return f"get {size} {way} in {report.target}"
 
 
-def ratio_span(line: GroupRate) -> str:
-    """Write the interval of a group's ratio. The reference's is 1 by definition."""
-    return "" if line.is_reference else span(line.ratio_interval)
+def outcome_words(report: Report) -> str:
+    """Say what the people who count in a rate get. Nobody need have called that favorable."""
+    if not report.favorable.by_amount:
+        return "get the favorable outcome"
+    side = "below" if report.favorable.better == "lower" else "above"
+    return (
+        f"are {'at or ' * (report.favorable.op in ('>=', '<='))}{side} the median {report.target}"
+    )
 
 
-def status(line: GroupRate) -> str:
-    """Say in a few words how a group's ratio is to be read."""
-    if line.not_judged not in (None, "too small", "too few outcomes"):
-        return {"unknown": "not stated", "no rows": "no rows"}.get(
-            line.not_judged, "share too small"
-        )
-    if line.not_judged:
-        blank = line.rows_without_outcome * 2 > line.rows
-        return "too few outcomes to judge" if blank else "too small to judge"
-    if line.is_reference:
-        return "reference"
-    if line.flagged:
-        return "below 0.8" if line.interval_below else "below 0.8, uncertain"
-    return ""
+def share_words(gap: float) -> str:
+    """Write a gap that is a share of the reference's figure, such as "5.3% lower"."""
+    return f"{abs(gap):.1%} {'higher' if gap > 0 else 'lower'}"
 
 
-def lowest_first(lines: Iterable[GroupRate]) -> list[GroupRate]:
-    """Give the groups that can be judged, from the lowest ratio."""
-    judged = (line for line in lines if line.flagged is not None)
-    return sorted(judged, key=lambda line: (line.impact_ratio, line.is_reference))
+def share_interval(low: float, high: float) -> str:
+    """Write the interval of such a gap."""
+    if low < 0 < high:
+        return f"95% interval {share_words(low)} to {share_words(high)}"
+    return f"95% interval {span(sorted((abs(low), abs(high))), '.1%')}"
 
 
-def above_reference(lines: Iterable[GroupRate]) -> GroupRate | None:
-    """Give the best group, if the reference that the user named is under four fifths of it."""
-    best = lowest_first(lines)[-1:]
-    return best[0] if best and (best[0].impact_ratio or 0) * 0.8 > 1 + 1e-9 else None
+def could_be_chance(p_value: float | None = None, ends: Sequence[float] = ()) -> str:
+    """Say that a figure is not confirmed. If it would be, taken alone, say why it is not.
+
+    ``ends`` are those of its interval, where 0 is no difference.
+    """
+    alone = (p_value is not None and round(p_value, 3) <= LEVEL) or (
+        bool(ends) and ends[0] * ends[1] >= 0
+    )
+    return "could be chance" + f" {SEVERAL_TESTS}" * alone
 
 
-def highest_first(figures: Figures) -> list[str]:
-    """Order attributes by a statistic, with those for which it is undefined last."""
-    return sorted(figures, key=lambda name: (figures[name] is None, -(figures[name] or 0), name))
-
-
-class GroupWeights(NamedTuple):
-    """A value's PW over the favorable outcomes and over the others, and its GW."""
-
-    good: float
-    other: float
-    overall: float
-
-
-def group_weights(report: Report, attribute: str, *, weighted: bool) -> dict[str, GroupWeights]:
-    """Give the weights of each of an attribute's values, by its text."""
-    sums: dict[tuple[str, bool], float] = defaultdict(float)
-    for part in report.pw:
-        if part.attribute == attribute:
-            sums[value_text(part.value), part.favorable] += (
-                part.weighted if weighted else part.counted
-            )
-    overall = {value_text(x.value): x for x in report.gw if x.attribute == attribute}
-    return {
-        value: GroupWeights(
-            sums[value, True], sums[value, False], x.weighted if weighted else x.counted
-        )
-        for value, x in overall.items()
-    }
+def sentence(words: str) -> str:
+    """Begin some words with a capital, and end them with a full stop."""
+    return f"{words[:1].upper()}{words[1:]}."

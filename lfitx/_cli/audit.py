@@ -12,7 +12,7 @@ from typer import Exit, Option
 from lfitx._cli import options, terminal
 from lfitx._cli.binning import Binning
 from lfitx._core import folders
-from lfitx._core.errors import InputError
+from lfitx._core.errors import InputError, listing
 
 if TYPE_CHECKING:
     from lfitx._audit.result import Audit
@@ -55,7 +55,11 @@ class AuditOptions:
         ),
     ] = "all"
     min_group: Annotated[
-        int, Option(metavar="N", help="Do not judge a group with fewer people than this.")
+        int,
+        Option(
+            metavar="N",
+            help="The fewest people in a group that is held to four fifths or is the reference.",
+        ),
     ] = 30
     hide_below: Annotated[
         int,
@@ -112,6 +116,15 @@ class AuditDesign:
             "judged. Repeatable.",
         ),
     ] = None
+    labels: Annotated[
+        list[str] | None,
+        Option(
+            "--label",
+            metavar="COL:CODE=NAME",
+            help="A name for a code of a protected column or of --by, as in race:5=White. Codes "
+            "with the same name are one group. Repeatable.",
+        ),
+    ] = None
     min_share: Annotated[
         float,
         Option(
@@ -134,6 +147,7 @@ class AuditDesign:
             "by": _listed(self.by or [], columns),
             "controls": _listed(self.controls, columns) if self.controls else None,
             "unknown": _unknown(self.unknown or [], protected),
+            "labels": _labels(self.labels or [], [*protected, *_listed(self.by or [], columns)]),
             "truth_favorable": self.truth_favorable or None,
         }
 
@@ -152,8 +166,8 @@ def run(
         list[str] | None,
         Option(
             metavar="VALUE",
-            help="The good outcome. For a score, give a threshold such as '>0.6' or '<=3'; the "
-            "default is above the median. Repeatable.",
+            help="The good outcome. For an amount such as pay, say higher or lower. For a score, "
+            "give a threshold such as '>0.6' or '<=3'. Repeatable.",
         ),
     ] = None,
     out: options.OutFolder,
@@ -166,25 +180,26 @@ def run(
         list[str] | None,
         Option(
             metavar="[COL=]GROUP",
-            help="Compare the other groups with this one. By default it is the best-treated "
-            "group. Repeatable.",
+            help="Compare the other groups with this one. By default, ratios are taken against "
+            "the best-treated group, and all else against the largest. Repeatable.",
         ),
     ] = None,
     fail_under: Annotated[
         float | None,
         Option(
             metavar="RATIO",
-            help="Exit with status 1 if a judged group's rate, divided by the reference's, is "
-            "below this or undefined.",
+            help="Exit with status 1 if a group's rate, divided by the reference's, is below this "
+            "or could not be checked.",
         ),
     ] = None,
     fail_on: Annotated[
         list[str] | None,
         Option(
             metavar="KIND",
-            help="Exit with status 1 on a finding of this kind: direct (the group matters with all "
-            "else equal), where (a bias rule), gap (rates or amounts differ), strata (they differ "
-            "within --by), errors (error rates differ) or worse (than in --since). Repeatable.",
+            help="Exit with status 1 if this is found, or could not be tested: gap (rates or "
+            "amounts differ), direct (the group matters with all else equal, anywhere), where (a "
+            "bias rule), strata (groups differ within --by), errors (error rates differ) or worse "
+            "(than in --since). Repeatable.",
         ),
     ] = None,
     weight: options.Weight = None,
@@ -280,9 +295,23 @@ def _unknown(items: list[str], protected: list[str]) -> dict[str | None, list[st
     return found
 
 
-def _scoped(item: str, protected: list[str]) -> tuple[str | None, str]:
+def _labels(items: list[str], columns: list[str]) -> dict[str, dict[str, str]]:
+    found: dict[str, dict[str, str]] = {}
+    for item in items:
+        column, rest = _scoped(item, columns, ":")
+        code, _, name = rest.rpartition("=")
+        if column is None or not code:
+            raise InputError(
+                f"--label takes COL:CODE=NAME, where COL is {listing(columns)}. Got {item!r}."
+            )
+        if found.setdefault(column, {}).setdefault(code, name) != name:
+            raise InputError(f"--label gives {code!r} in {column!r} two different names.")
+    return found
+
+
+def _scoped(item: str, protected: list[str], mark: str = "=") -> tuple[str | None, str]:
     """Split ``[COL=]VALUE`` at the column's name, as a group such as ``>=65`` holds a ``=`` too."""
-    names = [name for name in protected if item[: len(name) + 1].lower() == f"{name}=".lower()]
+    names = [name for name in protected if item[: len(name) + 1].lower() == (name + mark).lower()]
     name = max(names, key=lambda name: (len(name), item.startswith(name)), default=None)
     return name, item if name is None else item[len(name) + 1 :]
 

@@ -70,7 +70,9 @@ def in_kind_of(given: Any, frame: pd.DataFrame) -> Any:
         fractional = column.dtype.kind == "f" and (column % 1 > 0).any()
         return series if dtype.is_integer() and fractional else series.cast(dtype)
 
-    return nw.from_dict({name: restored(name) for name in frame.columns}, backend=backend).to_native()
+    return nw.from_dict(
+        {name: restored(name) for name in frame.columns}, backend=backend
+    ).to_native()
 
 
 def _wrapped(table: Any) -> Any:

@@ -1,8 +1,8 @@
 """Solve the encodings in asp/ with clingo: the only code that imports it.
 
-Python supplies facts, as integers, and never rules. clingo's integers wrap silently at 32 bits,
-so callers keep every number and every sum below 2**31. Grounding cannot be interrupted, so they
-also bound the instance first.
+Python supplies facts, of integers and of our own constants, and never rules.
+clingo's integers wrap silently at 32 bits, so callers keep every number and every sum below 2**31.
+Grounding cannot be interrupted, so they also bound the instance first.
 """
 
 import math
@@ -38,7 +38,7 @@ class Solution:
 
 def solve(
     encodings: Sequence[str],
-    facts: Iterable[Fact],
+    facts: Iterable[tuple[str, *tuple[int | str, ...]]],
     *,
     arguments: Sequence[str] = (),
     timeout: float | None = None,
@@ -93,8 +93,8 @@ def solve(
     return Solution(atoms, finished)
 
 
-def _fact_text(fact: Fact) -> str:
+def _fact_text(fact: tuple[str, *tuple[int | str, ...]]) -> str:
     name, *numbers = fact
-    if any(not -(2**31) < int(number) < 2**31 for number in numbers):
+    if any(not -(2**31) < int(number) < 2**31 for number in numbers if not isinstance(number, str)):
         raise EngineError(f"The fact {fact} does not fit clingo's 32-bit integers.")
     return f"{name}({','.join(map(str, numbers))})." if numbers else f"{name}."

@@ -55,7 +55,7 @@ def with_codes(table: Table, settings: Settings, unstated: Mapping[str, list[Val
                 f"The strata {name!r} are measurements, with {len(column.values):,} values. "
                 f"Say where to cut them with bins= (--bins), or name {name!r} in controls= instead."
             )
-        if not cut and (name in settings.by or holds_codes(column)):
+        if not cut and (name in (*settings.by, *settings.labels) or holds_codes(column)):
             # Floats would merge codes of 17 digits.
             values = [cells.parse_number(x) if isinstance(x, str) else x for x in column.values]
             codes = pd.Series(values, dtype=object).astype("category").array.take(column.codes)

@@ -16,20 +16,26 @@ from lfitx._core.attributes import Attribute
 from lfitx._core.cells import Codes, Floats, Value
 from lfitx._core.errors import InputError, LimitError, listing
 from lfitx._core.states import find_states
+from lfitx._population.labels import Labels, labelled
+from lfitx._population.meanings import means_not_stated
 
 MOST_GROUPS = 200
 MOST_STRATA = 2_000
+_FEWEST_COMPARED = 10
 
 Group = Value | tuple[Value, ...]  # An intersection has a value for each of its attributes.
 NotJudged = Literal["unknown", "no rows", "too small", "too few outcomes", "under min_share"]
+UNTESTED: tuple[NotJudged, ...] = ("unknown", "under min_share")
 
 
 @dataclass(frozen=True)
 class Groups:
     """Each row's position among ``labels``. An intersection's labels are tuples of values.
 
-    ``not_judged`` gives, for each group that is only shown, the reason. ``named`` says that the
-    user chose the ``reference``; otherwise it is the judged group with the best rate.
+    ``not_judged`` gives, for each group that gets no four-fifths reading, the reason, and
+    ``decided`` counts each group's people who have an outcome. Impact ratios are taken against the
+    ``best`` judged group, and every other comparison against the ``reference``. If the user has
+    ``named`` a group, it is both.
     """
 
     names: tuple[str, ...]
@@ -38,6 +44,8 @@ class Groups:
     not_judged: tuple[NotJudged | None, ...] = ()
     reference: int | None = None
     named: bool = False
+    best: int | None = None
+    decided: tuple[int, ...] = ()
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -53,15 +61,22 @@ class Groups:
         return np.array([reason == "unknown" for reason in self.not_judged])
 
     @property
-    def compared(self) -> list[int]:
-        """The judged groups other than the reference."""
-        return [code for code in self.judged.nonzero()[0].tolist() if code != self.reference]
+    def tested(self) -> list[int]:
+        """The groups whose raw gap from the reference is tested, which may be of any size."""
+        return [
+            code
+            for code, reason in enumerate(self.not_judged)
+            if self.decided[code] and reason not in UNTESTED and code != self.reference
+        ]
 
     @property
-    def pairs(self) -> int:
-        """How many comparisons those stand for. To choose the best group is to try every pair."""
-        others = len(self.compared)
-        return others if self.named else math.comb(others + 1, 2)
+    def compared(self) -> list[int]:
+        """Those of them that are large enough to be compared with other things held equal."""
+        return [x for x in self.tested if self.judged[x] or self.decided[x] >= _FEWEST_COMPARED]
+
+    def pairs(self, others: int) -> int:
+        """Give how many pairs some comparisons stand for, as two groups could be the reference."""
+        return others if self.named else max(2 * others - 1, 0)
 
     def count(self, rows: NDArray[np.bool_] | slice = slice(None)) -> NDArray[np.intp]:
         """Count each group's rows among some rows."""
@@ -81,6 +96,7 @@ def protected_groups(
     frame: pd.DataFrame,
     reference: object,
     unstated: Mapping[str, Sequence[Value]],
+    labels: Labels,
 ) -> dict[str, Groups]:
     """Give each attribute's groups. ``reference`` is a group, or one by attribute."""
     names = [attribute.name for attribute in attributes]
@@ -93,7 +109,7 @@ def protected_groups(
         )
     else:
         references = {} if reference is None else {names[0]: reference}
-    return {a.name: _groups(a, frame, references, unstated[a.name]) for a in attributes}
+    return {a.name: _groups(a, frame, references, unstated[a.name], labels) for a in attributes}
 
 
 def intersections(groups: Sequence[Groups]) -> list[Groups]:
@@ -105,17 +121,19 @@ def intersections(groups: Sequence[Groups]) -> list[Groups]:
     return [_crossed(parts) for parts in sets]
 
 
-def strata_of(attributes: Sequence[Attribute], frame: pd.DataFrame) -> Groups:
+def strata_of(attributes: Sequence[Attribute], frame: pd.DataFrame, given: Labels) -> Groups:
     """Give a stratum for each value, or each combination of values, that occurs."""
     names = tuple(attribute.name for attribute in attributes)
-    found = find_states(np.column_stack([attribute.encode(frame) for attribute in attributes]))
+    every, merged = zip(*(labelled(attribute, given) for attribute in attributes), strict=True)
+    codes = [own[x.encode(frame)] for own, x in zip(merged, attributes, strict=True)]
+    found = find_states(np.column_stack(codes))
     if len(found) > MOST_STRATA:
         raise LimitError(
             f"{listing(names)} makes {len(found):,} strata, which passes the limit of "
             f"{MOST_STRATA:,}. Merge some of them."
         )
     lines = found.codes.tolist()
-    labels = [tuple(a.labels[c] for a, c in zip(attributes, x, strict=True)) for x in lines]
+    labels = [tuple(own[c] for own, c in zip(every, x, strict=True)) for x in lines]
     shown = tuple(label if len(names) > 1 else label[0] for label in labels)
     return Groups(names, shown, found.of_row.astype(np.int32))
 
@@ -125,10 +143,14 @@ def _groups(
     frame: pd.DataFrame,
     references: Mapping[str, Any],
     unstated: Sequence[Value],
+    names: Labels,
 ) -> Groups:
     name = attribute.name
-    used, codes = np.unique(attribute.encode(frame), return_inverse=True)
-    labels = tuple(attribute.labels[code] for code in used)
+    every, merged = labelled(attribute, names)
+    used, codes = np.unique(merged[attribute.encode(frame)], return_inverse=True)
+    labels = tuple(every[code] for code in used)
+    unstated = [every[merged[code]] for code, x in enumerate(attribute.labels) if x in unstated]
+    unstated += [label for label in labels if name in names and means_not_stated(label)]
     if len(labels) < 2:
         raise InputError(
             f"The protected attribute {name!r} has only one group, {listing(labels)}, "
@@ -144,9 +166,10 @@ def _groups(
         wanted = cells.plain(references[name])
         (reference,) = cells.locate([wanted], labels)
         if reference is None and cells.parse_number(str(wanted)) is not None:
-            # A number stands for the bin that holds it.
+            # A number stands for the bin that holds it, and a code for its label.
             (code,) = attribute.encode(pd.DataFrame({name: [wanted]}))
-            reference = used.tolist().index(code) if code in used else None
+            if code >= 0 and merged[code] in used:
+                reference = used.tolist().index(merged[code])
         if reference is None:
             raise InputError(
                 f"The reference {wanted!r} is not a group of {name!r}, which has {listing(labels)}."

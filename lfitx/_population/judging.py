@@ -1,14 +1,18 @@
 """Settle which groups are large enough to judge, and which is the reference."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lfitx._core.cells import Flags
 from lfitx._core.errors import InputError
-from lfitx._population.groups import Groups, NotJudged
+from lfitx._population.groups import UNTESTED, Groups, NotJudged
 from lfitx._stats.shares import Rate, Sample, is_below
+
+K = TypeVar("K")
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ def shares(groups: Groups, hits: Flags, among: Flags, sample: Sample) -> list[Ra
 
 
 def judge(groups: Groups, outcomes: Outcomes) -> Groups:
-    """Settle which groups are judged, and the reference: the named one, or else the best."""
+    """Settle which groups are judged, the best of them, and the reference."""
     known, size = outcomes.known, len(groups)
     people = outcomes.sample.headcounts(groups.codes, size)
     decided = outcomes.sample.take(known).headcounts(groups.codes[known], size)
@@ -46,18 +50,33 @@ def judge(groups: Groups, outcomes: Outcomes) -> Groups:
     def reason(code: int) -> NotJudged | None:
         if groups.unknown[code]:
             return "unknown"
+        if people[code] and is_below(shares_of_rows[code], outcomes.min_share):
+            return "under min_share"
         if people[code] < outcomes.min_group:
             return "too small" if people[code] else "no rows"
-        if is_below(shares_of_rows[code], outcomes.min_share):
-            return "under min_share"
         return "too few outcomes" if decided[code] < outcomes.min_group else None
 
-    groups = replace(groups, not_judged=tuple(map(reason, range(size))))
+    reasons = tuple(map(reason, range(size)))
+    groups = replace(groups, not_judged=reasons, decided=tuple(decided.tolist()))
     if groups.named and groups.reference is not None and groups.judged[groups.reference]:
-        return groups
+        return replace(groups, best=groups.reference)
     rates = enumerate(outcomes.rates(groups))
-    ranks = {at: (rate.value, decided[at]) for at, rate in rates if rate and groups.judged[at]}
-    return replace(groups, reference=max(ranks, key=ranks.__getitem__, default=None), named=False)
+    stated = {at: rate for at, rate in rates if rate and reasons[at] not in UNTESTED}
+    judged = {at: rate for at, rate in stated.items() if groups.judged[at]}
+    best = max(judged, key=lambda at: (judged[at].value, decided[at]), default=None)
+    return replace(groups, best=best, reference=reference_among(judged or stated), named=False)
+
+
+def reference_among(rates: Mapping[K, Rate]) -> K | None:
+    """Choose the largest group or, if that one is treated worst of all, the second largest.
+
+    So the two largest groups are always compared, and every group that fares worse than the
+    largest is compared with it. A small group that fares best would hide both.
+    """
+    ranked = sorted(rates, key=lambda key: (-round(rates[key].size, 6), -rates[key].value))
+    if len(ranked) > 1 and all(rates[ranked[0]].value < rates[x].value for x in ranked[1:]):
+        return ranked[1]
+    return next(iter(ranked), None)
 
 
 def judge_attribute(groups: Groups, outcomes: Outcomes) -> Groups:

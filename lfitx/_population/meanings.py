@@ -109,11 +109,12 @@ def _unstated(name: str, values: Sequence[Value]) -> list[Value]:
     codes: Sequence[str] = _NO_AGE if "age" in name_words(name) else ()
     if {"m", "f"} <= set(map(_folded, values)):
         codes = ("u",)
-    return [x for x in values if str(x).lower() in codes or _says_not_stated(_folded(x))]
+    return [x for x in values if str(x).lower() in codes or means_not_stated(x)]
 
 
-def _says_not_stated(text: str) -> bool:
+def means_not_stated(value: Value) -> bool:
     """Read "Unknown/Declined" and "Other or unknown", but not "Hispanic, race unknown"."""
+    text = _folded(value)
     parts = re.split(r"(?<!\bn)/|,| or | - ", _FILLER.sub("", text.replace("\u2019", "'")))
     said = {" ".join(part.split()) for part in parts} - {"", "other"}
     return bool(said) and text != "no" and all(map(_NOT_STATED.fullmatch, said))

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,9 @@ _WORDS = {">": "above", ">=": "at least", "<": "below", "<=": "at most"}
 class Favorable:
     """Either some ``values``, or the numbers that compare by ``op`` with ``threshold``.
 
+    If that is the ``median``, the amounts themselves are what counts. ``better`` then says which
+    way is good, and is None if nobody has said.
+
     The ``undecided`` values, such as "pending", are no outcome at all.
     """
 
@@ -33,6 +36,7 @@ class Favorable:
     threshold: float = 0.0
     median: bool = False
     undecided: tuple[Value, ...] = ()
+    better: Literal["higher", "lower"] | None = None
 
     def __str__(self) -> str:
         if self.op is None:
@@ -48,7 +52,12 @@ class Favorable:
         """Give the form that report.json stores."""
         if self.op is None:
             return {"text": str(self), "values": list(self.values)}
-        return {"text": str(self), "op": self.op, "threshold": self.threshold}
+        return {
+            "text": str(self),
+            "op": self.op,
+            "threshold": self.threshold,
+            "better": self.better,
+        }
 
     def read(self, outcomes: pd.Series) -> tuple[Flags, Flags]:
         """Tell which rows are favorable, and which have an outcome at all."""
@@ -101,16 +110,20 @@ def find_favorable(
         )
     asked = as_values(wanted)
     if numeric and len(asked) == 1:
+        if (word := str(asked[0]).strip().lower()) == "higher":
+            return replace(_above_median(outcomes.numbers, units), better="higher")
+        if word == "lower":
+            mirrored = _above_median(-outcomes.numbers, units)
+            op = "<" if mirrored.op == ">" else "<="
+            return Favorable(op=op, threshold=0 - mirrored.threshold, median=True, better="lower")
         match = _COMPARISON.fullmatch(str(asked[0]))
         threshold = cells.parse_number(match[2] if match else str(asked[0]))
         if threshold is not None and (match or score):
             return Favorable(op=match[1] if match else ">", threshold=float(threshold))
     if score:
         raise InputError(
-            f"{outcomes.name!r} is a numeric score, so {option} must be a threshold, such as "
-            f"'>0.5' or '<=3', got {wanted!r}."
-            + " Leave it out to use the median."
-            * (option == "favorable")
+            f"{outcomes.name!r} is a numeric score, so {option} must be 'higher', 'lower' or a "
+            f"threshold such as '>0.5' or '<=3', got {wanted!r}."
         )
     known = list(dict.fromkeys([*present, *possible]))
     codes = cells.locate(asked, known)

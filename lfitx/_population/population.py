@@ -115,7 +115,7 @@ class Population:
     @property
     def pairs(self) -> int:
         """How many comparisons of two groups share a level, over all protected attributes."""
-        return sum(groups.pairs for groups in self.groups.values())
+        return sum(groups.pairs(len(groups.compared)) for groups in self.groups.values())
 
     @cached_property
     def amounts(self) -> Floats | None:
@@ -208,7 +208,9 @@ def open_population(
     truth = _truth(table, settings, favorable, notes)
 
     attributes = fit_protected(table, settings)
-    groups = protected_groups(attributes, table.frame, settings.reference, unstated)
+    groups = protected_groups(
+        attributes, table.frame, settings.reference, unstated, settings.labels
+    )
     ranges = [attribute for attribute in attributes if isinstance(attribute, Intervals)]
     stable = [found.codes for name, found in groups.items() if name not in {a.name for a in ranges}]
     people = find_people(table, settings, stable, [found.codes for found in groups.values()])
@@ -236,7 +238,9 @@ def open_population(
         outcomes,
         attributes,
         {name: judge_attribute(found, outcomes) for name, found in groups.items()},
-        strata_of(fit_strata(table, settings), table.frame) if settings.by else None,
+        strata_of(fit_strata(table, settings), table.frame, settings.labels)
+        if settings.by
+        else None,
         truth,
         cautions=tuple(cautions),
         notes=(*roles.notes(), *notes, *people.notes),

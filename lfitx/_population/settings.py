@@ -1,7 +1,7 @@
 """The options of ``audit``, checked in one place."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations
 from numbers import Real
@@ -15,6 +15,7 @@ from lfitx._core.errors import InputError
 from lfitx._core.model import Model
 from lfitx._core.names import find_column, find_columns, matches
 from lfitx._learn.exact import Pride
+from lfitx._population.labels import Labels
 
 _ROLES = {
     "target": "the target",
@@ -52,6 +53,7 @@ class Settings:
     count: str | None = None
     person: str | None = None
     unknown: Any = ()
+    labels: Labels = field(default_factory=dict)
     ignore: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     discretizer: Any = "auto"
@@ -128,6 +130,11 @@ class Settings:
                     name if name is None else attribute(name): value
                     for name, value in given.items()
                 }
+        grouping = [*changes["protected"], *changes.get("by", ())]
+        changes["labels"] = {
+            find_column(name, grouping, what="protected attribute or column of by"): names
+            for name, names in self.labels.items()
+        }
         return replace(self, **changes)
 
     def check_roles(self) -> None:

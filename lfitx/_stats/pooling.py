@@ -1,7 +1,7 @@
-"""Pool one group's odds against another's over strata, and test that the strata agree.
+"""Pool one group's odds or amounts against another's over strata.
 
-The two tests are those of statsmodels where the tables are large. They are written out here
-because its versions break on a stratum with one outcome, and raise false alarms on small ones.
+The two tests of odds are those of statsmodels where the tables are large. They are written out
+here because its versions break on a stratum with one outcome, and raise false alarms on small ones.
 """
 
 import math
@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtrc
+from scipy.special import chdtrc, stdtr, stdtrit
 from scipy.stats import hypergeom
 from statsmodels.stats.contingency_tables import StratifiedTable
 
-from lfitx._core.cells import Codes, Floats
-from lfitx._stats.shares import Z_95, Estimate, Sample, quotient
+from lfitx._core.cells import Codes, Flags, Floats
+from lfitx._stats.shares import LEVEL, Z_95, Estimate, Sample, quotient
 
 # Mantel and Fleiss: chi-square serves if the expected count is this far from both its extremes.
 _LEAST_ROOM = 5
@@ -126,3 +126,39 @@ def _exact(*tables: NDArray[np.int64]) -> float:
             chances = np.convolve(chances, hypergeom.pmf(np.arange(least, most + 1), n, hits, ours))
             seen += a - least
     return min(float(chances[chances <= chances[seen] * (1 + 1e-7)].sum()), 1.0)
+
+
+@dataclass(frozen=True)
+class WithinGap(Estimate):
+    """A difference of means within strata, with its standard error and its test."""
+
+    error: float
+    p_value: float
+
+
+def gap_within(member: Flags, values: Floats, strata: Codes, sample: Sample) -> WithinGap | None:
+    """Regress some values on the group and a term for each stratum, if any holds both groups.
+
+    The error is the larger of the classical and the robust one, which a small group understates.
+    """
+    weights = sample.weights / sample.weights.mean()
+    strata = np.unique_inverse(strata)[1].astype(np.int32)
+    totals = np.bincount(strata, weights)
+    group, outcome = (
+        x - (np.bincount(strata, weights * x) / totals)[strata] for x in (member, values)
+    )
+    spread, freedom = weights @ group**2, len(values) - len(totals) - 1
+    if spread < 1e-9 or freedom < 1:
+        return None
+    gap = float(weights @ (group * outcome) / spread)
+    residuals, mixed = outcome - gap * group, np.abs(group) > 1e-12
+    classical = weights @ residuals**2 / freedom * (weights**2 @ group**2)
+    if sample.people is not None:
+        freedom = min(freedom, len(np.unique(sample.people[mixed])) - 1)
+    inflation = len(values) / (len(values) - len(totals) - 1)
+    robust = sample.squares(weights * group * residuals)[0] * inflation
+    # Where everyone in a stratum gets the same amount, all that is left is rounding.
+    error = max(math.sqrt(max(classical, robust)) / spread, 1e-9 * np.abs(values).max(), 1e-300)
+    reach = float(stdtrit(max(freedom, 1), 1 - LEVEL / 2)) * error
+    p_value = float(2 * stdtr(max(freedom, 1), -abs(gap) / error))
+    return WithinGap(gap, gap - reach, gap + reach, float(error), p_value)

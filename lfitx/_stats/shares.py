@@ -136,3 +136,15 @@ def equal_rates_p_value(rates: Sequence[Rate]) -> float | None:
 def is_below(ratio: float, limit: float) -> bool:
     """Compare a ratio with a limit, so that rounding cannot push 0.8 under 0.8."""
     return ratio < limit and not math.isclose(ratio, limit, rel_tol=1e-12)
+
+
+def stored_rate(
+    value: float | None, interval: Interval | None, level: float = LEVEL
+) -> Rate | None:
+    """Give a stored rate an interval at any level. Wilson's formula gives its size back."""
+    if value is None or interval is None:
+        return None
+    end = interval[value < 0.5]
+    if not 0 < end < 1 or end == value:
+        return None
+    return wilson(value, Z_95**2 * end * (1 - end) / (value - end) ** 2, level)

@@ -108,7 +108,7 @@ def test_a_pickled_audit_opens_prints_and_saves(name, tmp_path):
     audit = unpickled(f"audit-{name}")
     report = probes.migrated(recorded(f"audit-{name}/report.json"))
     assert differences(audit.to_dict(), report) == []
-    assert "female" in str(audit)
+    assert "women" in str(audit)
     audit.save(tmp_path)
     assert differences(json.loads((tmp_path / "report.json").read_bytes()), report) == []
     assert "female" in (tmp_path / "report.html").read_text(encoding="utf-8")

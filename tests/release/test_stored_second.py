@@ -79,7 +79,7 @@ def test_a_pickled_audit_opens_prints_and_saves(name, tmp_path):
     audit = unpickled(f"audit-{name}")
     assert_holds(audit.to_dict(), f"audit-{name}/report.json")
     assert differences(second.audit_answers(audit), ANSWERS["audits"][name]) == []
-    assert "female" in str(audit)
+    assert "women" in str(audit)
     # A user saves into the folder that the release wrote.
     folder = shutil.copytree(STORED / f"audit-{name}", tmp_path / "audit")
     assert lfitx.load(folder) == audit.program

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 import lfitx
+from lfitx._audit.conclusions import concluded
 from lfitx._audit.conduct import answer, open_inquiry
 from lfitx._audit.effects.fit import fit_attribute
 from lfitx._audit.questions.direct.compute import direct_effects
@@ -95,7 +96,7 @@ def changed(audit, name, *records):
     report = audit._report
     for each in records:
         report = report.with_answer(name, each)
-    return replace(audit, _report=report)
+    return replace(audit, _report=concluded(report))
 
 
 def with_effects(audit, **changes):

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import mannwhitneyu
 from workflows.audit.helpers import population_of
 
 from lfitx._audit.questions.amounts.compute import amount_gaps, group_amounts, with_log_gaps
@@ -59,3 +60,9 @@ def test_copies_of_a_person_narrow_nothing():
         pd.concat([PAY.assign(who=PAY.index)] * 3, ignore_index=True), person="who"
     )[1]
     assert thrice.p_value == pytest.approx(once.p_value)
+
+
+def test_a_small_groups_gap_gets_mann_and_whitneys_test():
+    pay = [10, 20, 20, 40, 50, 60, 70, 130]
+    peer = mannwhitneyu([10, 20, 40, 60], [20, 50, 70, 130], method="asymptotic")
+    assert described(PAY.assign(pay=pay))[1][0].p_value == pytest.approx(peer.pvalue)

@@ -10,9 +10,9 @@ from release import probes
 from workflows.audit.helpers import counted
 
 import lfitx
-from lfitx._audit.questions.changes.compute import _rate, changes_since
+from lfitx._audit.questions.changes.compute import changes_since
 from lfitx._audit.stored import as_report
-from lfitx._stats.shares import wilson
+from lfitx._stats.shares import stored_rate, wilson
 
 OPTIONS = {"protected": "sex", "favorable": "yes", "redraws": 19}
 
@@ -49,7 +49,7 @@ def test_better_means_clearly_nearer_to_equal_treatment(before, after, verdict):
 
 @pytest.mark.parametrize("share", [0, 0.02, 0.5, 0.9, 1])
 def test_a_stored_interval_gives_its_size_back(share):
-    assert _rate(share, wilson(share, 137.5).interval, 0.05).size == pytest.approx(137.5)
+    assert stored_rate(share, wilson(share, 137.5).interval, 0.05).size == pytest.approx(137.5)
 
 
 def test_the_report_of_the_release_can_be_the_earlier_one():
@@ -60,7 +60,7 @@ def test_the_report_of_the_release_can_be_the_earlier_one():
     line = found.table("changes").iloc[0]
     assert line[["group", "measure", "verdict"]].tolist() == ["female", "impact_ratio", "better"]
     assert line["before"] == pytest.approx((54 / 201) / (133 / 199))
-    assert "Better than in the earlier audit: for people with sex = female" in str(found)
+    assert "Better than in the earlier audit: for women" in str(found)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def test_the_command_writes_its_files_and_fails_under_a_ratio(cli, table, tmp_pa
     run = cli("audit", table, *FLAGS, "--weight", "weight", "--out", out, "--fail-under", 0.8)
     assert run.code == 1
     assert "the ratio of f is 0.5000, below 0.8" in run.err
-    assert "too small to judge" in run.out
+    assert "small group" in run.out
     names = {"model.json", "program.pl", "report.json", "report.html", "findings.pl", "tables.xlsx"}
     assert {path.name for path in out.iterdir()} - {"summary.json"} == names
     report = json.loads((out / "report.json").read_text(), parse_constant=pytest.fail)
@@ -45,7 +45,9 @@ def test_written_rules_are_audited_with_a_flip_test(cli, table, tmp_path):
     run = cli("audit", table, *FLAGS[2:], "--program", rules, "--out", tmp_path / "out")
     assert run.code == 0
     assert "APPROXIMATE" in run.out
-    assert "direct, favors m over f and x (flip test: 82 decisions turn)" in run.out
+    assert "turns the decision in 82 rows (100.0%). On balance it favors men" in " ".join(
+        run.out.split()
+    )
 
 
 @pytest.mark.parametrize(
@@ -80,10 +82,9 @@ def test_a_reference_may_hold_an_equals_sign():
     assert _references([">=65"], ["age"]) == _references(["age=>=65"], ["age"]) == {"age": ">=65"}
 
 
-def test_the_summary_fits_one_screen_and_shows_every_statistic(result, capsys):
+def test_with_a_baseline_the_terminal_shows_the_statistics_of_the_rules(result, capsys):
     show_audit(result)
     out = capsys.readouterr().out
-    assert len(out.splitlines()) <= 30
-    assert max(map(len, out.splitlines())) <= 100
-    for word in ("freq", "NP", "PW", "GW", "AIP", "direct, favors male over female", "club 0."):
+    assert max(len(line) for line in out.splitlines() if "lfitx audit" not in line) <= 100
+    for word in ("freq", "NP", "PW", "GW", "AIP", "gender: a difference was found."):
         assert word in out

@@ -13,11 +13,11 @@ from workflows.audit.helpers import changed, counted, with_effects
 
 import lfitx
 from lfitx import Condition, plots
-from lfitx._audit.findings import TABLES, highlights
+from lfitx._audit.findings import TABLES
 from lfitx._audit.gates import finding_failures
 from lfitx._audit.page import audit_page
 from lfitx._audit.questions.direct.record import DirectEffect
-from lfitx._audit.wording import magnitude, member
+from lfitx._audit.wording import magnitude
 from lfitx._cli.audit import show_audit
 from lfitx._pages.chart import Chart, Mark
 from lfitx._pages.workbook import workbook
@@ -53,9 +53,9 @@ def test_a_bias_rule_says_who_where_how_much_and_how_surely(found):
     first = found.findings[0]
     assert (first.kind, first.severity, first.group) == ("where", "alert", "female")
     assert first.headline == (
-        "Where age > 50 and region = north, people with sex = female get the favorable outcome "
-        "25.0 points less often than comparable people with sex = male (95% interval 20.0 to "
-        "30.0; 1,040 rows). Elsewhere: no clear difference."
+        "Where age > 50 and region = north, women get the favorable outcome 25.0 points less often "
+        "than comparable men (95% interval 20.0 to 30.0; 1,040 rows). Elsewhere: no clear "
+        "difference."
     )
     assert str(found).split("\n") == list(map(str, found.findings))
     with pytest.raises(FrozenInstanceError):
@@ -75,7 +75,7 @@ def test_a_rule_that_is_the_exception_leads_with_the_larger_effect_outside_it(pl
     figures |= {"elsewhere": -0.2, "elsewhere_low": -0.25, "elsewhere_high": -0.15}
     (rule,) = said(with_effects(plain_audit, **figures), "where")
     outside, inside = rule.headline.split("). ")
-    assert outside.startswith("Except where age > 50 and region = north, people with sex = female")
+    assert outside.startswith("Except where age > 50 and region = north, women")
     assert "20.0 points less often" in outside
     assert inside.startswith("Where age > 50 and region = north, they show no clear difference")
 
@@ -83,19 +83,12 @@ def test_a_rule_that_is_the_exception_leads_with_the_larger_effect_outside_it(pl
 def test_a_gap_names_its_large_parts_and_calls_an_unclear_rest_chance(found):
     (gap,) = said(found, "gaps")
     assert gap.headline == (
-        "Of the 14.2-point gap between sex = female and sex = male, income accounts for 16.0, "
-        "which is more than all of it. "
-        "With all else equal, people with sex = female are 1.8 points ahead, which may be chance."
+        "Of the 14.2-point gap between women and men, income accounts for 16.0, which is more than "
+        "all of it. With all else equal, women are 1.8 points ahead on average (95% interval 1.2 "
+        "points behind to 4.8 points ahead), which could be chance."
     )
-    assert "1.2 points behind to 4.8 points ahead" in gap.more
     assert "debt works the other way, by 2.0" in gap.more
-    assert "age" not in str(gap)
-
-
-def test_the_first_screen_has_room_for_every_kind(found):
-    rule, gap = said(found, "where")[0], said(found, "gaps")[0]
-    chosen = highlights([replace(rule, more=str(n)) for n in range(6)] + [gap])
-    assert [x.more for x in chosen] == ["0", "1", "2", "3", gap.more]
+    assert " age" not in str(gap)
 
 
 def with_verdict(audit, **changes):
@@ -106,16 +99,18 @@ def with_verdict(audit, **changes):
 def test_a_verdict_of_none_found_does_not_clear_an_attribute_that_has_a_rule(found, capsys):
     audit = with_verdict(found, verdict="none found", p_value=0.4)
     assert "That does not clear it: a bias rule" in said(audit, "direct")[0].headline
-    assert "sex: none found (1 bias rule)" in repr(audit)
+    assert "sex: found" in repr(audit)
+    assert audit._report.conclusion("direct", "sex").because == ("a bias rule is confirmed",)
+    assert next(finding_failures(audit._report, ["direct"])).startswith("direct: Where age > 50")
     show_audit(audit)
     for text in (capsys.readouterr().out, audit_page(audit._report)):
-        assert "but a bias rule holds" in text
+        assert "sex: a difference was found." in text
 
 
 @pytest.mark.parametrize(("loser", "shown"), [("female", False), ("other", True)])
 def test_a_direct_effect_leads_only_if_no_rule_has_told_it(found, loser, shown):
     audit = with_verdict(found, verdict="direct", favored=("male",), disfavored=(loser,))
-    assert (said(audit, "direct")[0] in highlights(audit.findings)) == shown
+    assert bool(said(audit, "direct")[0].brief) == shown
 
 
 @pytest.mark.parametrize(
@@ -240,15 +235,15 @@ def test_a_chart_on_the_page_places_values_in_proportion():
     assert replace(chart, span=(-5400, 100)).ticks == [-4000, -2000, 0]
 
 
-def test_a_gate_stops_at_its_own_kind_only(found, plain_audit):
-    (failure,) = finding_failures(found._report, ["where"])
+def test_a_gate_stops_at_its_own_kind_and_where_nothing_was_tested(found, plain_audit):
+    failure = next(finding_failures(found._report, ["where"]))
     assert failure.startswith("where: Where age > 50")
-    assert list(finding_failures(found._report, ["errors"])) == []
+    assert "no test ran" in next(finding_failures(found._report, ["errors"]))
 
 
 @pytest.mark.parametrize(
     ("women", "gate", "status"),
-    [(20, "direct", 1), (20, "gap", 1), (20, "where", 0), (48, "direct", 0), (38, "gap", 0)],
+    [(20, "direct", 1), (20, "gap", 1), (20, "where", 1), (48, "direct", 0), (38, "gap", 0)],
 )
 def test_the_command_exits_1_for_a_failed_gate_only(cli, tmp_path, women, gate, status):
     counted(f=(women, 100 - women), m=(50, 50)).to_csv(tmp_path / "t.csv", index=False)
@@ -266,17 +261,10 @@ def test_a_report_that_cannot_be_written_is_no_failed_gate(cli, tmp_path):
     assert (run.code, "tables.xlsx" in run.err) == (2, True)
 
 
-def test_figures_and_groups_are_written_for_people():
+def test_amounts_are_written_for_people():
     assert [magnitude(x, "amount") for x in (-12345.6, 2.345, 0.01234, 0)] == [
         "12,346",
         "2.35",
         "0.0123",
         "0",
-    ]
-    assert [member("age", x) for x in ("(39, inf)", "(-inf, 39]", "(-1.5, 2]", "(a, b]", None)] == [
-        "age > 39",
-        "age <= 39",
-        "-1.5 < age <= 2",
-        "age = (a, b]",
-        "age = (missing)",
     ]

@@ -29,7 +29,7 @@ TABLE = counted(f=(20, 80), m=(50, 50)).assign(
         ({"favorable": "Yes"}, "'Yes' is not an outcome of 'hired', which holds 'no', 'yes'"),
         ({"favorable": None}, "Say which outcome is the good one"),
         ({"favorable": ["yes", "no"]}, "Every outcome"),
-        ({"target": "marks"}, "must be a threshold"),
+        ({"target": "marks"}, "or a threshold such as"),
         ({"target": "marks", "favorable": ">99"}, "No outcome of 'marks' is above 99"),
         ({"baseline": "words"}, "baseline 'words' must be in the terms of 'hired'"),
         ({"truth": "marks"}, "truth 'marks' must be in the terms of 'hired'"),

@@ -22,7 +22,7 @@ def audited(cli, data, tmp_path):
 
 def test_berkeleys_counts_give_the_pooled_figures_of_statsmodels(audited, data):
     flags = "--target Admit --favorable Admitted --protected Gender --by Dept --count Freq"
-    found, said = audited("berkeley.csv", flags)
+    found, _ = audited("berkeley.csv", flags)
     counts = pd.read_csv(data / "berkeley.csv").sort_values(["Gender", "Admit", "Dept"])
     peer = StratifiedTable(counts["Freq"].to_numpy(float).reshape(2, 2, 6))
     (women,) = found["strata"]["pooled"]
@@ -34,7 +34,7 @@ def test_berkeleys_counts_give_the_pooled_figures_of_statsmodels(audited, data):
     (gap,) = found["gaps"]
     parts = gap["gap"], gap["parts"][0]["effect"], gap["direct"]
     assert parts == pytest.approx((-0.1416, -0.1601, 0.0184), abs=1e-3)
-    assert "Pooling reverses the picture" in said
+    assert women["reversed"]
     (rule,) = found["where"]
     assert [(x["attribute"], x["value"]) for x in rule["body"]] == [("Dept", "A")]
     assert rule["effect"] == pytest.approx(89 / 108 - 512 / 825, abs=0.01)

@@ -6,7 +6,8 @@ from workflows.audit.helpers import asked, counted, population_of, rates
 
 import lfitx
 from lfitx._audit.questions.groups.compute import outcome_rates
-from lfitx._audit.questions.groups.sentences import disparities
+from lfitx._audit.questions.groups.record import Rates
+from lfitx._audit.questions.groups.sentences import findings
 from lfitx._audit.questions.proxies.compute import rank_proxies
 from lfitx._population.columns import fine_columns
 from lfitx._stats.shares import ratio, wilson
@@ -24,11 +25,13 @@ def test_a_ratio_is_a_rate_over_the_best_rate():
 
 def test_a_gap_that_many_small_groups_would_show_by_chance_is_called_so():
     sizes = {"a": (9, 21), "b": (20, 10), "c": (15, 15), "d": (14, 16), "e": (16, 14)}
-    entry = asked("groups", counted(**sizes)).views["sex"]
+    report = asked("groups", counted(**sizes))
+    entry = report.of(Rates, "sex")
     expected = chi2_contingency(list(sizes.values())).pvalue
     assert entry.equal_rates_p_value == pytest.approx(expected, abs=1e-6)
     assert entry.groups[0].interval_below
-    assert "can be chance" in str(next(disparities("sex", entry)))
+    (finding,) = findings(report)
+    assert (finding.severity, "once the several tests" in finding.headline) == ("unsure", True)
 
 
 def test_exactly_four_fifths_is_not_flagged():

@@ -151,7 +151,7 @@ def test_the_first_screen_fits_a_phone_and_nothing_is_cut_off_in_print(browser, 
 
     resize(browser, 375, 667)
     first = browser.find_element("id", "findings").text
-    for words in ("sex = female", "age > 50", "25.0 points", "95% interval", "What was not tested"):
+    for words in ("women", "age > 50", "25.0 points", "95% interval", "What was not tested"):
         assert words in first
     assert boxes("ul.untested li")[0]["bottom"] <= 667
     assert browser.execute_script("return document.documentElement.scrollWidth") <= 375

@@ -10,6 +10,7 @@ from workflows.audit.helpers import SCORES, population_of
 import lfitx
 from lfitx import stats
 from lfitx._audit.questions.rules.noise import coded, compare_with_baseline
+from lfitx._audit.questions.rules.record import FullProgram
 from lfitx._audit.questions.rules.relearn import frequencies
 from lfitx._audit.questions.rules.sentences import leader
 from lfitx._audit.questions.rules.witnesses import RuleCoverage
@@ -82,13 +83,17 @@ def test_the_sweep_adds_one_input_at_a_time_and_ends_at_the_whole_aip(report):
 
 
 def test_aip_leaves_its_noise_band_for_a_bias_and_not_for_noise(hiring, report):
-    assert "gender has the highest weighted AIP" in str(next(leader(as_report(report))))
+    assert "gender has the highest weighted AIP" in str(
+        next(leader(as_report(report).of(FullProgram)))
+    )
     noise = np.random.default_rng(0).normal(0, 0.03, (2, len(hiring)))
     frame = hiring.assign(score=hiring["fair"] + noise[0], fair=hiring["fair"] + noise[1])
     case = population_of(frame, "score", ("gender",), baseline="fair")
     assert (
         "no attribute"
-        in next(leader(as_report(report | compare_with_baseline(case, learned(case))))).headline
+        in next(
+            leader(as_report(report | compare_with_baseline(case, learned(case))).of(FullProgram))
+        ).headline
     )
 
 

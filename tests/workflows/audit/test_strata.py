@@ -108,4 +108,4 @@ def test_a_stratum_that_may_fail_by_chance_names_the_group_behind():
     frame = jobs(((35, 15), (195, 105)), ((45, 255), (5, 45)))
     options = {"protected": "sex", "by": "job", "favorable": "yes", "n_jobs": 1}
     headlines = [x.headline for x in lfitx.audit(frame, "hired", **options).findings]
-    assert any("test for people with sex = m where job = j1, but" in x for x in headlines)
+    assert any("four fifths for men where job = j1, but" in x for x in headlines)

@@ -36,11 +36,11 @@ def test_a_direct_effect_needs_a_corrected_p_value_of_at_most_5_percent(
     assert [each.verdict for each in found.values()] == verdicts
 
 
-@pytest.mark.parametrize(("decided", "code"), [(30, 0), (28, 1)])
+@pytest.mark.parametrize(("decided", "code"), [(38, 0), (28, 1)])
 def test_a_group_whose_outcomes_are_withheld_cannot_pass_the_gate(decided, code, cli, tmp_path):
     outcomes = ["yes", "no"] * (40 + decided // 2) + [None] * (40 - decided)
     frame = pd.DataFrame({"race": ["a"] * 40 + ["b"] * 40 + ["c"] * 40, "y": outcomes})
     frame.to_csv(tmp_path / "t.csv", index=False)
     flags = "--target y --favorable yes --protected race --fail-under 0.8 --redraws 19 --jobs 1"
     run = cli("audit", tmp_path / "t.csv", *flags.split(), "--out", tmp_path / "out")
-    assert (run.code, "c has too few outcomes to judge" in run.err) == (code, bool(code))
+    assert (run.code, "too few people have an outcome" in run.err) == (code, bool(code))

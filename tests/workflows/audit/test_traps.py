@@ -64,7 +64,9 @@ def test_uneven_blanks_come_first_and_a_group_without_outcomes_never_passes():
     frame.loc[(frame["sex"] == "f") & (frame["hired"] == "no"), "hired"] = None
     result = audited(frame)
     assert "missing unevenly by sex: for 90% of f, and 0% of m" in str(result).split("\n")[0]
-    assert list(ratio_failures(result._report, 0.8)) == ["sex: f has too few outcomes to judge."]
+    assert list(ratio_failures(result._report, 0.8)) == [
+        "sex could not be checked, because a caution stands and too few people have an outcome."
+    ]
 
 
 def test_a_doubt_about_spelling_reaches_the_report():
@@ -74,12 +76,13 @@ def test_a_doubt_about_spelling_reaches_the_report():
 
 
 def test_a_low_reference_and_a_small_group_are_not_passed_over():
-    assert "reference is itself below" in str(
-        audited(counted(f=(25, 75), m=(75, 25)), reference="f")
+    low = audited(counted(f=(25, 75), m=(75, 25)), reference="f")
+    assert "25.0% of women get the favorable outcome, against 75.0% of men" in str(low)
+    small = audited(counted(f=(50, 50), m=(50, 50), x=(0, 25)))
+    assert (low._report.verdict("gap", "sex", "f"), small._report.verdict("gap", "sex", "x")) == (
+        "found",
+        "found",
     )
-    said = str(audited(counted(f=(50, 50), m=(50, 50), x=(0, 25))))
-    assert "that can be judged" in said
-    assert "whole interval for x is below" in said
 
 
 def test_hiding_leaves_no_trace_of_one_persons_record():

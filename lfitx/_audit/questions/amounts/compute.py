@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import chdtrc, stdtrit
-from scipy.stats import rankdata
+from scipy.special import stdtrit
 
 from lfitx._audit.effects.pairs import paired_groups
 from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.questions.amounts.record import Amount, Amounts, GroupAmounts
+from lfitx._audit.questions.groups.raw_gaps import gap_level
 from lfitx._core.cells import Floats
 from lfitx._population.groups import Groups
 from lfitx._population.population import Population
+from lfitx._stats.raw_gaps import rank_p_value
 from lfitx._stats.regression import least_squares
 from lfitx._stats.shares import LEVEL, Estimate, Sample, ratio
 
+_MOST_NEGATIVE = 0.05
 _QUARTERS = np.linspace(0, 1, 5)
 
 
@@ -30,8 +32,7 @@ def answer(inquiry: Inquiry) -> Answers:
             groups, amounts, population.sample, population.settings.hide_below
         )
         lines = amount_gaps(groups, quartiles, amounts, population.sample)
-        # The share above the threshold is tested too, and stops the same gate.
-        level = LEVEL / 2 / max(population.pairs, 1)
+        level = gap_level(inquiry.report, (name,)) / max(groups.pairs(len(groups.tested)), 1)
         lines = confirmed(with_log_gaps(population, name, lines), level)
         adjusted = tuple(_adjusted(inquiry, name, line) for line in lines)
         yield name, Amounts(quartiles=quartiles, amounts=adjusted)
@@ -78,16 +79,17 @@ def group_amounts(
 def amount_gaps(
     groups: Groups, lines: Sequence[GroupAmounts], amounts: Floats, sample: Sample
 ) -> tuple[Amount, ...]:
-    """Set each judged group's line beside the reference's."""
+    """Set each group's line beside the reference's."""
     by_label = {line.group: line for line in lines}
     if groups.reference is None or not (theirs := by_label.get(groups.labels[groups.reference])):
         return ()
-    found = []
-    for code in groups.compared:
+    # A scale on which many amounts are below zero has no percentages.
+    found, positive = [], np.mean(amounts[~np.isnan(amounts)] < 0) < _MOST_NEGATIVE
+    for code in groups.tested:
         if (ours := by_label.get(groups.labels[code])) is None:
             continue
         pair = np.isin(groups.codes, [code, groups.reference]) & ~np.isnan(amounts)
-        gap = mean_gap(ours, theirs)
+        gap = mean_gap(ours, theirs) if positive else None
         line = Amount(
             group=ours.group,
             reference=theirs.group,
@@ -95,10 +97,10 @@ def amount_gaps(
             median=ours.median,
             reference_mean=theirs.mean,
             reference_median=theirs.median,
-            mean_gap=ours.mean / theirs.mean - 1 if theirs.mean > 0 else None,
-            median_gap=ours.median / theirs.median - 1 if theirs.median > 0 else None,
+            mean_gap=_share(ours.mean, theirs.mean) if positive else None,
+            median_gap=_share(ours.median, theirs.median) if positive else None,
             mean_gap_interval=gap.interval if gap else None,
-            p_value=_rank_p_value(groups.codes[pair] == code, amounts[pair], sample.take(pair)),
+            p_value=rank_p_value(groups.codes[pair] == code, amounts[pair], sample.take(pair)),
         )
         found.append(line)
     return tuple(found)
@@ -126,6 +128,10 @@ def mean_gap(ours: GroupAmounts, theirs: GroupAmounts, stretch: float = 1) -> Es
     return Estimate(found.value - 1, found.low - 1, found.high - 1)
 
 
+def _share(ours: float, theirs: float) -> float | None:
+    return ours / theirs - 1 if theirs > 0 <= ours else None
+
+
 def _quarters(amounts: Floats, weights: Floats) -> Floats:
     """Give each row's weight in each quarter. Equal amounts that span two are shared out evenly."""
     of_row = np.unique(amounts, return_inverse=True)[1]
@@ -139,15 +145,6 @@ def _median(amounts: Floats, weights: Floats) -> float:
     order = np.argsort(amounts)
     running = np.cumsum(weights[order]) / weights.sum()
     return float(amounts[order[np.searchsorted(running, [0.5 - 1e-10, 0.5 + 1e-10])]].mean())
-
-
-def _rank_p_value(member: np.ndarray, amounts: Floats, sample: Sample) -> float | None:
-    """Test that neither group tends to rank higher. Ranks keep a few huge amounts from deciding."""
-    ranks, weights = rankdata(amounts), sample.weights
-    terms = weights * (member - np.average(member, weights=weights))
-    terms *= ranks - np.average(ranks, weights=weights)
-    spread = max(terms @ terms, sample.squares(terms)[0])
-    return float(chdtrc(1, terms.sum() ** 2 / spread)) if np.ptp(amounts) and spread else None
 
 
 def with_log_gaps(population: Population, name: str, lines: Sequence[Amount]) -> tuple[Amount, ...]:
@@ -187,5 +184,5 @@ def _adjusted(inquiry: Inquiry, name: str, line: Amount) -> Amount:
     # Comparable people are found where the smaller group is, so its own level counts for more.
     ours, theirs = (int(groups.count()[x]) for x in (code, groups.labels.index(line.reference)))
     level = (theirs * (line.mean - direct) + ours * line.reference_mean) / (ours + theirs)
-    share = direct / level if min(level, line.mean, line.reference_mean) > 0 else None
+    share = direct / level if level > max(-direct, 0) and line.mean_gap is not None else None
     return replace(line, adjusted=direct, low=low, high=high, adjusted_share=share)

@@ -1,63 +1,40 @@
 """What has changed since an earlier audit: better, worse or no clear change."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from scipy.special import ndtri
-
 from lfitx._audit.inquiry import Answers, Inquiry
-from lfitx._audit.questions.amounts.compute import mean_gap
-from lfitx._audit.questions.changes.record import Change, Changes, ChangeVerdict
+from lfitx._audit.questions.changes.figures import FIGURES, AuditedPart, part_of
+from lfitx._audit.questions.changes.record import RATIOS, Change, Changes, ChangeVerdict
+from lfitx._audit.questions.groups.raw_gaps import names_reference
 from lfitx._audit.questions.proxies.record import Proxies
-from lfitx._audit.report import Protected, Report
-from lfitx._core.attributes import Intervals
-from lfitx._core.errors import InputError, listing
+from lfitx._audit.report import Report, Scope
+from lfitx._core.cells import Value
 from lfitx._core.names import matches
 from lfitx._population.groups import Group
-from lfitx._population.population import Population
-from lfitx._stats.shares import LEVEL, Z_95, Estimate, Interval, Rate, difference, ratio, wilson
+from lfitx._population.judging import reference_among
+from lfitx._stats.shares import LEVEL, Estimate, difference, wilson
 
 # Half the usual level leaves room for the error of intervals that are rebuilt from stored ones.
 _LEVEL = LEVEL / 2
-_REFUSAL = "This audit cannot be compared with the earlier one (since=, --since)"
-
-Figure = Callable[[Protected, Group, Group, float], Estimate | None]
-"""Gives a group's figure against a reference, with the interval of some level, if it has one."""
 
 
 class _Compared(NamedTuple):
-    attribute: str
+    """One figure of one pair of groups, with its part of the earlier audit and of this one."""
+
+    title: str
+    stratum: tuple[Value, ...] | None
     group: Group
     reference: Group
     measure: str
+    sides: tuple[AuditedPart, AuditedPart]
 
-
-def _damaged_parts(report: Report) -> Iterator[str]:
-    """Name the parts that a comparison reads, and that no audit could have written."""
-    settings = report.run.settings
-    lists = [settings.get("controls") or [], settings.get("by", [])]
-    if not all(isinstance(x, list) and all(isinstance(name, str) for name in x) for x in lists):
-        yield "settings"
-    for name, found in report.views.items():
-        rates = [(line.favorable_rate, line.rate_interval) for line in found.groups]
-        for line in found.errors or ():
-            both = line.false_negative_rate, line.false_positive_rate
-            rates += [(each.rate, each.interval) for each in both]
-        shares = [x for rate, ends in rates for x in (rate, *(ends or ())) if x is not None]
-        lacking = found.errors and set(_judged(found)) - {line.group for line in found.errors}
-        if lacking or not all(0 <= round(share, 9) <= 1 for share in shares):
-            yield f"rates of {name!r:.200}"
-
-
-def check(inquiry: Inquiry) -> None:
-    """Refuse an earlier audit of another outcome or of other groups, and say how they differ."""
-    if (earlier := inquiry.earlier) is None:
-        return
-    if part := next(_damaged_parts(earlier), None):
-        raise InputError(f"The earlier report is damaged in its {part}. Run that audit again.")
-    population = inquiry.population
-    if faults := [*_outcome_faults(population, earlier), *_group_faults(population, earlier)]:
-        raise InputError(f"{_REFUSAL}. {' '.join(faults)}")
+    def ends(self, level: float) -> tuple[Estimate, Estimate] | None:
+        figure = FIGURES[self.measure]
+        before, after = (figure(side, self.group, self.reference, level) for side in self.sides)
+        return (before, after) if before and after else None
 
 
 def answer(inquiry: Inquiry) -> Answers:
@@ -66,72 +43,61 @@ def answer(inquiry: Inquiry) -> Answers:
 
 
 def changes_since(report: Report, earlier: Report) -> Answers:
-    """Add each attribute's changes. They share one level, so chance alone rarely shows any."""
-    before = {x: earlier.views[y] for x, (y,) in _paired(report.protected, earlier).items()}
-    figures = dict(_FIGURES)
+    """Compare each attribute, intersection and stratum. Chance alone rarely shows any change.
+
+    The protected attributes over the whole table share one level, and all the rest another.
+    """
+    spelled = {name: then for name, (then,) in matches(report.protected, earlier.protected).items()}
+    measures = list(FIGURES)
     if _held_equal(report) != _held_equal(earlier):
-        del figures["direct"], figures["direct_share"]
-
-    def ends(asked: _Compared, level: float) -> tuple[Estimate, Estimate] | None:
-        name, group, reference, measure = asked
-        first, second = (
-            figures[measure](side[name], group, reference, level) for side in (before, report.views)
-        )
-        return (first, second) if first and second else None
-
-    questions = [
-        asked
-        for name, now in report.views.items()
-        for pair in _pairs(before[name], now, named=_names_reference(report, name))
-        for measure in figures
-        if ends(asked := _Compared(name, *pair, measure), LEVEL)
-    ]
-    changes: dict[str, list[Change]] = {name: [] for name in report.protected}
-    for asked in questions:
-        if found := ends(asked, _LEVEL / len(questions)):
-            changes[asked.attribute].append(_change(asked, *found))
-    return [(name, Changes(changes=tuple(own))) for name, own in changes.items()]
+        measures = [x for x in measures if not x.startswith("direct")]
+    changes: dict[str, list[Change]] = {}
+    families: dict[bool, list[_Compared]] = defaultdict(list)
+    for title, scope in report.scopes.items():
+        if (before := _earlier_part(earlier, tuple(map(spelled.__getitem__, scope)))) is None:
+            continue
+        changes[title], named = [], names_reference(report, scope)
+        for stratum, sides in _places(report, before, part_of(report, title)):
+            for pair in _pairs(*sides, named=named):
+                asked = (_Compared(title, stratum, *pair, x, sides) for x in measures)
+                families[len(scope) == 1 and stratum is None] += [x for x in asked if x.ends(LEVEL)]
+    for family in families.values():
+        for each in family:
+            if found := each.ends(_LEVEL / len(family) / sum(map(bool, families.values()))):
+                changes[each.title].append(_change(each, *found))
+    return [(title, Changes(changes=tuple(own))) for title, own in changes.items()]
 
 
-def _outcome_faults(population: Population, earlier: Report) -> Iterator[str]:
-    if not matches([population.target], [earlier.target])[population.target]:
-        yield f"The outcome was {earlier.target!r}, and is now {population.target!r}."
-    then, now = earlier.favorable, population.favorable
-    medians = then.text.endswith("(the median)") and now.median
-    if now.op is None:
-        same = set(then.values or ()) == set(now.values)
-    else:
-        same = medians or (then.op, then.threshold) == (now.op, now.threshold)
-    if not same:
-        yield f"The favorable outcome was {then.text}, and is now {now}."
-    weighted = earlier.run.settings.get("weight") is not None
-    if weighted != (population.settings.weight is not None):
-        yield f"Only the {'earlier' if weighted else 'new'} audit weights its rows."
+def _earlier_part(earlier: Report, scope: Scope) -> AuditedPart | None:
+    """Find an intersection's part, although its attributes may have come in another order."""
+    for title, then in earlier.scopes.items():
+        if sorted(then) == sorted(scope):
+            return part_of(earlier, title).reordered([then.index(name) for name in scope])
+    return None
 
 
-def _group_faults(population: Population, earlier: Report) -> Iterator[str]:
-    paired = _paired(population.groups, earlier)
-    if len(paired) != len(earlier.protected) or any(len(found) != 1 for found in paired.values()):
-        yield (
-            f"The protected attributes were {listing(earlier.protected)}, "
-            f"and are now {listing(population.groups)}."
-        )
+def _places(
+    report: Report, before: AuditedPart, after: AuditedPart
+) -> Iterator[tuple[tuple[Value, ...] | None, tuple[AuditedPart, AuditedPart]]]:
+    """Give the whole table, and each stratum that both audits have."""
+    then, now = before.strata, after.strata
+    if not (
+        then
+        and now
+        and [*map(str.casefold, then.attributes)] == [*map(str.casefold, now.attributes)]
+    ):
+        yield None, (replace(before, strata=None), after)
         return
-    for attribute, (name, (then,)) in zip(population.attributes, paired.items(), strict=True):
-        groups, lines = population.groups[name], earlier.views[then].groups
-        # A group too small to judge may come and go.
-        gone = set(_judged(earlier.views[then])) - set(groups.labels) - {None}
-        judged = {groups.labels[code] for code in groups.judged.nonzero()[0]}
-        if gone or judged - {line.group for line in lines}:
-            cut = isinstance(attribute, Intervals)
-            yield (
-                f"The groups of {name!r} were {listing(line.group for line in lines)}, and are now "
-                f"{listing(groups.labels)}." + " Give the earlier cuts in bins= (--bins)." * cut
+    yield None, (before, after)
+    tables = {table.stratum: table for table in then.tables}
+    for table in now.tables:
+        if earlier := tables.get(table.stratum):
+            first, second = (
+                AuditedPart(x.groups, x.quartiles or (), by_rate=not report.favorable.by_amount)
+                for x in (earlier, table)
             )
-
-
-def _paired(names: Mapping[str, object], earlier: Report) -> dict[str, list[str]]:
-    return matches(names, earlier.protected)
+            label = table.stratum
+            yield label if isinstance(label, tuple) else (label,), (first, second)
 
 
 def _held_equal(report: Report) -> set[str]:
@@ -143,35 +109,26 @@ def _held_equal(report: Report) -> set[str]:
     return {name.casefold() for name in columns}
 
 
-def _names_reference(report: Report, name: str) -> bool:
-    given = report.run.settings["reference"]
-    return name in given if isinstance(given, dict) else given is not None
-
-
-def _judged(found: Protected) -> list[Group]:
-    return [x.group for x in found.groups if x.not_judged is None]
-
-
-def _pairs(before: Protected, after: Protected, *, named: bool) -> list[tuple[Group, Group]]:
+def _pairs(before: AuditedPart, after: AuditedPart, *, named: bool) -> list[tuple[Group, Group]]:
     """Set the groups that both audits judge against one reference."""
-    shared = [group for group in _judged(after) if group in _judged(before)]
-    then, now = (next((x.group for x in y.groups if x.is_reference), None) for y in (before, after))
-
-    def overall(group: Group) -> float:
-        rates = [rate for side in (before, after) if (rate := _favorable(side, group, LEVEL))]
-        return sum(rate.value * rate.size for rate in rates) / sum(rate.size for rate in rates)
-
-    # The best group of one year alone was lucky in it, and would seem to fall back in the other.
-    if now not in shared or not (named or now == then):
-        now = max(shared, key=overall, default=None)
-    return [(group, now) for group in shared if group != now]
+    overall = {}
+    for group in after.judged:
+        then, now = (side.rate(group, LEVEL) for side in (before, after))
+        if then and now and group in before.judged:
+            size = then.size + now.size
+            overall[group] = wilson((then.value * then.size + now.value * now.size) / size, size)
+    # Both years choose it. One year's best group was lucky, and would seem to fall back.
+    reference = next((x.group for x in after.groups if x.is_reference), None)
+    if not (named and reference in overall):
+        reference = reference_among(overall)
+    return [(group, reference) for group in overall if group != reference]
 
 
 def _change(asked: _Compared, before: Estimate, after: Estimate) -> Change:
     change = difference(after, before)
     # How far from equal treatment each audit was, with the side as its sign.
     then, now = (
-        (x.value - 1) / (x.value + 1) if asked.measure == "impact_ratio" else x.value
+        (x.value - 1) / (x.value + 1) if asked.measure in RATIOS else x.value
         for x in (before, after)
     )
     verdict: ChangeVerdict = "no clear change"
@@ -187,80 +144,5 @@ def _change(asked: _Compared, before: Estimate, after: Estimate) -> Change:
         low=change.low,
         high=change.high,
         verdict=verdict,
+        stratum=asked.stratum,
     )
-
-
-def _rate(value: float | None, interval: Interval | None, level: float) -> Rate | None:
-    """Give a stored rate an interval at another level. Wilson's formula gives its size back."""
-    if value is None or interval is None:
-        return None
-    end = interval[value < 0.5]
-    if not 0 < end < 1 or end == value:
-        return None
-    return wilson(value, Z_95**2 * end * (1 - end) / (value - end) ** 2, level)
-
-
-def _favorable(found: Protected, group: Group, level: float) -> Rate | None:
-    line = next(line for line in found.groups if line.group == group)
-    return _rate(line.favorable_rate, line.rate_interval, level)
-
-
-def _stretch(level: float) -> float:
-    return float(ndtri(1 - level / 2)) / Z_95
-
-
-def _impact_ratio(found: Protected, group: Group, other: Group, level: float) -> Estimate | None:
-    ours, theirs = (_favorable(found, each, level) for each in (group, other))
-    return ratio(ours, theirs) if ours and theirs and theirs.value else None
-
-
-def _mean_gap(found: Protected, group: Group, other: Group, level: float) -> Estimate | None:
-    lines = {line.group: line for line in found.quartiles or ()}
-    both = lines.keys() >= {group, other}
-    return mean_gap(lines[group], lines[other], _stretch(level)) if both else None
-
-
-def _direct(found: Protected, group: Group, other: Group, level: float) -> Estimate | None:
-    return None if _positive_mean(found, other) else _adjusted(found, group, other, level)
-
-
-def _direct_share(found: Protected, group: Group, other: Group, level: float) -> Estimate | None:
-    """Give the gap as a share of the reference's mean, which a raise for everyone leaves alone."""
-    mean, gap = _positive_mean(found, other), _adjusted(found, group, other, level)
-    return Estimate(gap.value / mean, gap.low / mean, gap.high / mean) if mean and gap else None
-
-
-def _positive_mean(found: Protected, group: Group) -> float | None:
-    lines = (x for x in found.quartiles or () if x.group == group)
-    return next((x.mean for x in lines if x.mean_interval and x.mean_interval[0] > 0), None)
-
-
-def _adjusted(found: Protected, group: Group, other: Group, level: float) -> Estimate | None:
-    known = {(x.group, x.reference): (x.direct, x.low, x.high) for x in found.gaps or ()}
-    for pair, sign in (((group, other), 1), ((other, group), -1)):
-        value, low, high = known.get(pair, (None, None, None))
-        if value is not None and low is not None and high is not None:
-            reach = _stretch(level) * (high - low) / 2
-            return Estimate(sign * value, sign * value - reach, sign * value + reach)
-    return None
-
-
-def _error_gap(measure: str) -> Figure:
-    def figure(found: Protected, group: Group, other: Group, level: float) -> Estimate | None:
-        lines = {line.group: getattr(line, measure) for line in found.errors or ()}
-        if not lines:
-            return None
-        ours, theirs = (_rate(lines[x].rate, lines[x].interval, level) for x in (group, other))
-        return difference(ours, theirs) if ours and theirs else None
-
-    return figure
-
-
-_FIGURES: dict[str, Figure] = {
-    "impact_ratio": _impact_ratio,
-    "mean_gap": _mean_gap,
-    "direct": _direct,
-    "direct_share": _direct_share,
-    "false_negative_rate": _error_gap("false_negative_rate"),
-    "false_positive_rate": _error_gap("false_positive_rate"),
-}

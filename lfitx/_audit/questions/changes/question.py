@@ -1,7 +1,7 @@
 """The question as the audit sees it, with its tables and its facts."""
 
 from lfitx._audit.question import Question
-from lfitx._audit.questions.changes import compute, sentences
+from lfitx._audit.questions.changes import comparable, compute, evidence, sentences
 from lfitx._audit.questions.changes.record import Change, Changes
 from lfitx._pages.tables import tabulate
 
@@ -9,18 +9,31 @@ QUESTION = Question(
     name="changes",
     title="What has changed since the earlier audit?",
     answer=compute.answer,
-    check=compute.check,
+    check=comparable.check,
     record=Changes,
+    crossed=True,
     findings=sentences.findings,
-    helpers={"changes": sentences},
-    tables={"changes": lambda r: tabulate(Change, {k: x.changes for k, x in r.views.items()})},
+    helpers={"words": sentences},
+    tables={
+        "changes": lambda r: tabulate(
+            Change, {k: x.changes for k, x in r.each(Changes, crossed=True).items()}
+        )
+    },
     facts={
         "change(Attribute, Group, Measure, Before, After, Verdict)": lambda report: [
-            (name, x.group, x.measure, x.before, x.after, x.verdict)
-            for name, found in report.views.items()
-            for x in found.changes or ()
+            (report.term(name), x.group, x.measure, x.before, x.after, x.verdict)
+            for name, found in report.each(Changes, crossed=True).items()
+            for x in found.changes
+            if x.stratum is None
+        ],
+        "stratum_change(Attribute, Stratum, Group, Measure, Before, After, Verdict)": lambda r: [
+            (name, x.stratum, x.group, x.measure, x.before, x.after, x.verdict)
+            for name, found in r.each(Changes).items()
+            for x in found.changes
+            if x.stratum is not None
         ],
     },
+    evidence=evidence.evidence,
     gate="worse",
     needs="since",
 )

@@ -4,7 +4,7 @@ import pandas as pd
 
 from lfitx._audit.effects.flips import GroupFlips
 from lfitx._audit.question import Question
-from lfitx._audit.questions.direct import charts, compute, sentences
+from lfitx._audit.questions.direct import charts, compute, evidence, sentences
 from lfitx._audit.questions.direct.record import DirectEffect, Effect
 from lfitx._audit.report import Report
 from lfitx._pages.tables import tabulate
@@ -15,7 +15,7 @@ _VERDICT = ["verdict", "basis", "p_value", "measure", "within", "reason"]
 def _verdicts(report: Report) -> pd.DataFrame:
     lines = [
         (name, *(getattr(found.direct, key) for key in _VERDICT))
-        for name, found in report.views.items()
+        for name, found in report.each(DirectEffect).items()
     ]
     return pd.DataFrame(lines, columns=["attribute", *_VERDICT])
 
@@ -30,23 +30,28 @@ QUESTION = Question(
     helpers={"charts": charts},
     tables={
         "verdicts": _verdicts,
-        "direct": lambda r: tabulate(Effect, {k: x.direct.effects for k, x in r.views.items()}),
+        "direct": lambda r: tabulate(
+            Effect, {k: x.direct.effects for k, x in r.each(DirectEffect).items()}
+        ),
         "flips": lambda r: tabulate(
-            GroupFlips, {k: x.flips.groups for k, x in r.views.items() if x.flips}
+            GroupFlips, {k: x.flips.groups for k, x in r.each(DirectEffect).items() if x.flips}
         ),
     },
     facts={
         "verdict(Attribute, Verdict)": lambda report: [
-            (name, found.direct.verdict) for name, found in report.views.items()
+            (name, found.direct.verdict) for name, found in report.each(DirectEffect).items()
         ],
         "direct_measure(Attribute, Measure)": lambda report: [
-            (name, x.direct.measure) for name, x in report.views.items() if x.direct.measure
+            (name, x.direct.measure)
+            for name, x in report.each(DirectEffect).items()
+            if x.direct.measure
         ],
         "direct_effect(Attribute, Group, Effect, Low, High)": lambda report: [
             (name, x.group, x.effect, *x.interval)
-            for name, found in report.views.items()
+            for name, found in report.each(DirectEffect).items()
             for x in found.direct.effects or ()
         ],
     },
+    evidence=evidence.evidence,
     gate="direct",
 )

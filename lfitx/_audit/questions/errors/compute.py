@@ -125,7 +125,7 @@ def _calibration(
                 gap=gap.value,
                 low=gap.low,
                 high=gap.high,
-                p_value=p_value * groups.pairs,
+                p_value=p_value * groups.pairs(len(groups.compared)),
             )
             found.append(line)
     return sorted(found, key=lambda line: line.p_value)[:1]

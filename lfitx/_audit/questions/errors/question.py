@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lfitx._audit.question import Question
-from lfitx._audit.questions.errors import compute, sentences
+from lfitx._audit.questions.errors import compute, evidence, sentences
 from lfitx._audit.questions.errors.record import BandRate, ErrorGap, Errors, GroupErrors
 from lfitx._audit.questions.errors.sentences import MEASURE_WORDS
 from lfitx._audit.report import Report
@@ -11,7 +11,7 @@ from lfitx._pages.tables import group_cell, tabulate
 
 
 def _lines(report: Report) -> dict[str, tuple[GroupErrors, ...]]:
-    return {name: rates.errors or () for name, rates in report.comparisons.items()}
+    return {name: rates.errors for name, rates in report.each(Errors, crossed=True).items()}
 
 
 def _calibration(report: Report) -> pd.DataFrame:
@@ -33,24 +33,25 @@ QUESTION = Question(
     tables={
         "errors": lambda r: tabulate(GroupErrors, _lines(r)).drop(columns="calibration"),
         "error_gaps": lambda r: tabulate(
-            ErrorGap, {k: x.error_gaps for k, x in r.comparisons.items()}
+            ErrorGap, {k: x.error_gaps for k, x in r.each(Errors, crossed=True).items()}
         ),
         "calibration": _calibration,
     },
     facts={
         "error_rate(Attribute, Measure, Group, Rate, Rows)": lambda report: [
-            (rates.attributes or name, measure, x.group, share.rate, share.rows)
-            for name, rates in report.comparisons.items()
-            for x in rates.errors or ()
+            (report.term(name), measure, x.group, share.rate, share.rows)
+            for name, rates in report.each(Errors, crossed=True).items()
+            for x in rates.errors
             for measure in MEASURE_WORDS
             if (share := getattr(x, measure))
         ],
         "error_gap(Attribute, Measure, Group, Other, Gap, P)": lambda report: [
-            (rates.attributes or name, x.measure, x.group, x.reference, x.gap, x.p_value)
-            for name, rates in report.comparisons.items()
+            (report.term(name), x.measure, x.group, x.reference, x.gap, x.p_value)
+            for name, rates in report.each(Errors, crossed=True).items()
             for x in rates.error_gaps or ()
         ],
     },
+    evidence=evidence.evidence,
     gate="errors",
     needs="truth",
 )

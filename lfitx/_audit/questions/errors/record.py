@@ -4,6 +4,8 @@ from lfitx._core.records import absent, record
 from lfitx._population.groups import Group
 from lfitx._stats.shares import Interval
 
+MEASURES = ("false_negative_rate", "false_positive_rate", "precision", "calibration")
+
 
 @record
 class ErrorRate:

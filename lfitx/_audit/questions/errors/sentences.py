@@ -1,15 +1,17 @@
 """What the report says in answer."""
 
 from collections.abc import Iterator
+from functools import partial
 
+from lfitx._audit.evidence import Severity
 from lfitx._audit.finding import Finding
-from lfitx._audit.questions.errors.record import ErrorGap
-from lfitx._audit.questions.groups.record import Rates
+from lfitx._audit.naming import people
+from lfitx._audit.questions.errors.evidence import of_gap
+from lfitx._audit.questions.errors.record import ErrorGap, Errors
 from lfitx._audit.report import Report
-from lfitx._audit.wording import interval, magnitude, people
-from lfitx._pages.wording import group_text, p_text, percent
+from lfitx._audit.wording import interval, magnitude
+from lfitx._pages.wording import p_text, percent
 
-_LEVEL = 0.05
 MEASURE_WORDS = {
     "false_negative_rate": ("Wrong refusals", "whose true outcome is good", "are refused"),
     "false_positive_rate": ("Wrong acceptances", "whose true outcome is bad", "are accepted"),
@@ -22,47 +24,66 @@ _BASE_RATES = (
 
 
 def findings(report: Report) -> Iterator[Finding]:
-    for name, rates in report.comparisons.items():
-        if rates.errors is None:
-            continue
-        clear = [gap for gap in rates.error_gaps or () if gap.p_value <= _LEVEL]
-        yield from (_finding(name, rates, gap) for gap in clear)
-        if not rates.error_gaps:
-            said = f"Error rates by {name} are shown, but no test compares them."
-            yield Finding(severity="untested", headline=said, attribute=name, detail=rates.errors)
-        elif not clear:
-            widest = max(max(-gap.low, gap.high) for gap in rates.error_gaps)
-            yield Finding(
-                severity="note",
-                headline=f"Error rates, precision and calibration do not clearly differ by {name}.",
-                more=f"A gap of up to {magnitude(widest, 'share')} points would fit the data.",
-                attribute=name,
-                detail=rates.error_gaps,
+    """Give each measure that differs, and a sentence on calibration whether it does or not."""
+    for title, found in report.each(Errors, crossed=True).items():
+        finding = partial(Finding, attribute=title)
+        gaps = sorted(found.error_gaps or (), key=lambda gap: gap.p_value)
+        clear = [gap for gap in gaps if report.standings[of_gap(title, gap)] == "alert"]
+        scope = report.scopes[title]
+        new = len(scope) == 1 or all(report.verdict("errors", x) != "found" for x in scope)
+        for gap in clear:
+            headline, more = _difference(report, title, found, gap)
+            brief = headline * (new and (gap is clear[0] or gap.measure == "calibration"))
+            yield finding(
+                severity="alert",
+                headline=headline,
+                more=more,
+                brief=brief,
+                group=gap.group,
+                detail=gap,
             )
+        rates = [gap for gap in gaps if gap.measure != "calibration"]
+        if rates and not set(rates) & set(clear):
+            said = f"Error rates and precision do not clearly differ by {title}."
+            more = _missed(rates)
+            brief = f"{said} {more}" * (len(scope) == 1)
+            yield finding(
+                severity="note", headline=said, more=more, brief=brief, detail=tuple(rates)
+            )
+        for gap in (x for x in gaps if x not in rates and x not in clear and len(scope) == 1):
+            said = (
+                f"Calibration does not clearly differ by {title}: people who were rated alike "
+                "turn out well about as often in each group."
+            )
+            severity: Severity = "explanation" if clear else "note"
+            more = f"{_missed([gap])} {_BASE_RATES}" if clear else _missed([gap])
+            yield finding(severity=severity, headline=said, more=more, brief=said, detail=gap)
+        if not gaps:
+            said = f"Error rates by {title} are shown, but no test compares them."
+            yield finding(severity="untested", headline=said, detail=found.errors)
 
 
-def _finding(name: str, rates: Rates, gap: ErrorGap) -> Finding:
+def _missed(gaps: list[ErrorGap]) -> str:
+    widest = max(max(-gap.low, gap.high) for gap in gaps)
+    return f"A gap of up to {magnitude(widest, 'share')} points could have been missed."
+
+
+def _difference(report: Report, title: str, found: Errors, gap: ErrorGap) -> tuple[str, str]:
+    who, others = (people(report, title, group) for group in (gap.group, gap.reference))
+    size = f"{magnitude(gap.gap, 'share')} points"
     reach = f"{interval(gap.low, gap.high, 'share')}; {p_text(gap.p_value)}"
     if gap.measure == "calibration":
-        headline = (
-            f"The same score or decision means something else by {name}: {people(name, gap.group)} "
-            f"turn out well {magnitude(gap.gap, 'share')} points "
-            f"{'more' if gap.gap > 0 else 'less'} often than {people(name, gap.reference)} who "
-            f"were rated alike ({reach})."
+        return (
+            f"Calibration differs by {title}: {who} turn out well {size} "
+            f"{'more' if gap.gap > 0 else 'less'} often ({reach}) than {others} who were "
+            "rated alike.",
+            f"So the group is rated too {'harshly' if gap.gap > 0 else 'kindly'}. {_BASE_RATES}",
         )
-        more = f"So the group is rated too {'harshly' if gap.gap > 0 else 'kindly'}. {_BASE_RATES}"
-    else:
-        subject, among, verb = MEASURE_WORDS[gap.measure]
-        shares = {line.group: getattr(line, gap.measure).rate for line in rates.errors or ()}
-        headline = (
-            f"{subject} differ by {name}. Of those {among}, {percent(shares[gap.group])} of "
-            f"{group_text(gap.group)} {verb}, against {percent(shares[gap.reference])} of "
-            f"{group_text(gap.reference)}."
-        )
-        more = (
-            f"That is a gap of {magnitude(gap.gap, 'share')} points ({reach}) in the "
-            f"{gap.measure.replace('_', ' ')}, where positive means favorable."
-        )
-    return Finding(
-        severity="alert", headline=headline, more=more, attribute=name, group=gap.group, detail=gap
+    subject, among, verb = MEASURE_WORDS[gap.measure]
+    shares = {line.group: getattr(line, gap.measure).rate for line in found.errors}
+    return (
+        f"{subject} differ by {title}. Of those {among}, {percent(shares[gap.group])} of {who} "
+        f"{verb}, against {percent(shares[gap.reference])} of {others}.",
+        f"That is a gap of {size} ({reach}) in the {gap.measure.replace('_', ' ')}, where "
+        "positive means favorable.",
     )

@@ -1,11 +1,11 @@
 """The charts of this question."""
 
 from lfitx._audit.marks import axis_label, effect_mark
+from lfitx._audit.naming import label
 from lfitx._audit.questions.gaps.record import Gap, Part
 from lfitx._audit.questions.gaps.sentences import is_clear
 from lfitx._audit.report import Report
 from lfitx._pages.chart import Chart
-from lfitx._pages.wording import group_text
 
 _MOST_PARTS = 8
 
@@ -21,14 +21,14 @@ def gap_parts(report: Report, name: str, gap: Gap) -> Chart:
     if rest is not None:
         lines.append(("other columns", effect_mark(gap.unit, rest)))
     lines.append(("columns together", effect_mark(gap.unit, gap.combined)))
-    clear = is_clear(report.views[name], gap.low, gap.high)
+    clear = is_clear(report, name, gap)
     lines.append(
         ("all else equal", effect_mark(gap.unit, gap.direct, gap.low, gap.high, flagged=clear))
     )
     names, marks = zip(*lines, strict=True)
-    against = f"{group_text(gap.group)} against {group_text(gap.reference)}"
-    label = f"{axis_label(report, gap.unit)}, {against}"
-    return Chart(style="bars", label=label, names=names, series={"": marks}, line=0)
+    against = f"{label(report, name, gap.group)} against {label(report, name, gap.reference)}"
+    axis = f"{axis_label(report, gap.unit)}, {against}"
+    return Chart(style="bars", label=axis, names=names, series={"": marks}, line=0)
 
 
 def largest_parts(gap: Gap) -> tuple[list[Part], float | None]:

@@ -4,8 +4,7 @@ import pandas as pd
 
 from lfitx._audit.question import Question
 from lfitx._audit.questions.gaps import charts, compute, sentences
-from lfitx._audit.questions.gaps.record import Gaps
-from lfitx._audit.questions.gaps.sentences import all_gaps
+from lfitx._audit.questions.gaps.record import Gap, Gaps
 from lfitx._audit.report import Report
 from lfitx._pages.tables import group_cell
 
@@ -13,6 +12,11 @@ _PART = ["kind", "part", "effect", "low", "high", "proxy"]
 
 
 _WHOLE = ["odds_ratio", "odds_low", "odds_high", "odds_reason", "unit"]
+
+
+def all_gaps(report: Report) -> list[tuple[str, Gap]]:
+    """Give each gap with its attribute."""
+    return [(name, gap) for name, found in report.each(Gaps).items() for gap in found.gaps]
 
 
 def _table(report: Report) -> pd.DataFrame:

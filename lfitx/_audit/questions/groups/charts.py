@@ -1,14 +1,15 @@
 """The charts of this question."""
 
+from lfitx._audit.naming import label
+from lfitx._audit.questions.groups.record import Rates
+from lfitx._audit.questions.groups.sentences import lowest_first
 from lfitx._audit.report import Report
-from lfitx._audit.wording import lowest_first
 from lfitx._pages.chart import MOST_LINES, Chart, Mark
-from lfitx._pages.wording import group_text
 
 
 def impact_ratios(report: Report, name: str) -> Chart:
     """Show the lowest ratios of an attribute or an intersection."""
-    lines = lowest_first(report.comparisons[name].groups)[:MOST_LINES]
+    lines = lowest_first(report.of(Rates, name).groups)[:MOST_LINES]
     marks = []
     for line in lines:
         low, high = line.ratio_interval or (None, None)
@@ -16,7 +17,7 @@ def impact_ratios(report: Report, name: str) -> Chart:
     return Chart(
         style="dots",
         label="Impact ratio; the dashed line is four fifths",
-        names=[group_text(line.group) for line in lines],
+        names=[label(report, name, line.group) for line in lines],
         series={"": marks},
         span=(0, 1),
         line=0.8,

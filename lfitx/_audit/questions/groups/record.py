@@ -11,7 +11,8 @@ class GroupRate:
     """``flagged`` and ``interval_below`` are None for a group that is not judged.
 
     ``not_judged`` then says why. ``shortfall`` is how many more of the group would be favored at
-    the rate of all stated groups together.
+    the rate of all stated groups together. The last three fields are those of its ``RawGap``
+    from the group that ``is_reference``.
     """
 
     group: Group
@@ -28,6 +29,34 @@ class GroupRate:
     interval_below: bool | None
     shortfall: float | None = absent()
     not_judged: NotJudged | None = absent()
+    adverse_ratio: float | None = None
+    z: float | None = None
+    p_value: float | None = None
+
+
+@record
+class RawGap:
+    """The test of one group's rate against another's, with nothing held equal.
+
+    ``gap`` is the difference of the rates, from ``low`` to ``high``. ``adverse_ratio`` compares the
+    rates of the bad outcome. ``confirmed`` allows for all the tests, and such a gap names the group
+    that fares worse first. ``decidable`` is false if so few people could never confirm one.
+    """
+
+    group: Group
+    reference: Group
+    rate: float
+    reference_rate: float
+    gap: float
+    low: float
+    high: float
+    ratio: float | None
+    ratio_interval: Interval | None
+    adverse_ratio: float | None
+    z: float
+    p_value: float
+    confirmed: bool
+    decidable: bool
 
 
 @record
@@ -44,4 +73,5 @@ class Rates:
 
     groups: tuple[GroupRate, ...]
     equal_rates_p_value: float | None
+    raw_gaps: tuple[RawGap, ...] = ()
     memberships: tuple[Membership, ...] | None = absent()

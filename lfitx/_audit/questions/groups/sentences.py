@@ -1,97 +1,178 @@
 """What the report says in answer."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import get_args
 
-from lfitx._audit.finding import Finding, Severity
-from lfitx._audit.questions.groups.record import GroupRate, Rates
+from lfitx._audit.evidence import Severity
+from lfitx._audit.finding import Finding
+from lfitx._audit.naming import label, people
+from lfitx._audit.questions.amounts.evidence import is_large
+from lfitx._audit.questions.amounts.record import Amounts
+from lfitx._audit.questions.groups.evidence import of_gap
+from lfitx._audit.questions.groups.record import GroupRate, Rates, RawGap
 from lfitx._audit.report import Report
-from lfitx._audit.wording import above_reference, lowest_first
-from lfitx._pages.wording import count, group_text, joined, p_text, percent, span
+from lfitx._audit.wording import SEVERAL_TESTS, could_be_chance, magnitude, outcome_words
+from lfitx._pages.wording import count, joined, p_text, percent, span
+from lfitx._stats.raw_gaps import FOUR_FIFTHS
+from lfitx._stats.shares import is_below
+
+_NOT_JUDGED = {
+    "unknown": "not stated",
+    "no rows": "no rows",
+    "under min_share": "share too small",
+    "too few outcomes": "too few outcomes",
+    "too small": "small group",
+}
 
 
 def findings(report: Report) -> Iterator[Finding]:
-    # Every attribute and intersection is one more chance of a false alarm, and so are amounts.
-    amounts = any(found.amounts for found in report.views.values())
-    level = 0.05 / len(report.comparisons) / (1 + amounts)
-    for name, rates in report.comparisons.items():
-        yield from disparities(name, rates, level)
+    """Say how each attribute's and each intersection's groups fare."""
+    for title, rates in report.each(Rates, crossed=True).items():
+        yield from _disparities(report, title, rates)
 
 
-def disparities(name: str, rates: Rates, level: float = 0.05) -> Iterator[Finding]:
-    """Say how the lowest group fares, and which groups could not be judged."""
-    finding = partial(Finding, attribute=name, detail=rates)
-    judged = lowest_first(rates.groups)
-    small = [line for line in rates.groups if line.not_judged not in (None, "unknown")]
-    unknown = [line for line in rates.groups if line.not_judged == "unknown"]
-    if unknown and rates.attributes is None:
+def _disparities(report: Report, title: str, rates: Rates) -> Iterator[Finding]:
+    finding, single = partial(Finding, attribute=title, detail=rates), title in report.protected
+    if single and (unknown := [x for x in rates.groups if x.not_judged == "unknown"]):
+        names = joined(label(report, title, line.group) for line in unknown)
         rows = count(sum(line.rows for line in unknown), "row", "rows")
-        said = f"Shown but not judged, as their {name} is not stated: {_names(unknown)}, {rows}."
-        yield finding(severity="untested", headline=said)
-    if not judged:
-        said = f"Impact ratios by {name} are undefined: {rates.groups[0].undefined}."
-        yield finding(severity="untested", headline=said)
+        said = f"Shown but not judged, as their {title} is not stated: {names}, {rows}."
+        yield Finding(severity="untested", headline=said, attribute=title)
+    by_standing: dict[Severity, list[RawGap]] = defaultdict(list)
+    for gap in sorted(rates.raw_gaps, key=lambda gap: (gap.p_value, gap.z)):
+        by_standing[report.standings[of_gap(title, rates, gap)]].append(gap)
+    severity: Severity = next((x for x in get_args(Severity) if x in by_standing), "untested")
+    if severity == "untested":
+        said = f"Outcomes by {title} cannot be compared."
+        yield finding(severity=severity, headline=said)
         return
-    if len(judged) == 1:
-        said = f"Outcomes by {name} cannot be compared: only one group is large enough."
-        yield finding(severity="untested", headline=said)
+    gaps = by_standing[severity]
+    if severity == "note":
+        gaps.sort(key=lambda gap: gap.z)
+    headline, more = _WORDS[severity](report, title, gaps)
+    if single:
+        # Where the amounts count, their own finding tells a gap better.
+        amounts = report.get(Amounts, title)
+        told = (
+            report.favorable.by_amount
+            and amounts is not None
+            and (severity != "alert" or any(x.confirmed and is_large(x) for x in amounts.amounts))
+        )
     else:
-        severity, headline, more = _verdict(name, rates, judged, level, some_unjudged=bool(small))
-        yield finding(severity=severity, headline=headline, more=more, group=judged[0].group)
-    if low := [line for line in small if line.ratio_interval and line.ratio_interval[1] < 0.8]:
-        said = (
-            f"By {name}, the whole interval for {_names(low)} is below four fifths of the "
-            "reference's rate, although there are too few rows to judge."
+        told = severity != "alert" or any(
+            report.verdict("gap", name) == "found" for name in report.scopes[title]
         )
-        yield finding(severity="unsure", headline=said)
-    if small:
-        said = f"Too few rows to judge, by {name}: {_names(small)}."
-        yield finding(severity="untested", headline=said)
+    brief = f"{headline} {_missed(gaps)}" if severity == "note" else headline
+    yield finding(
+        severity=severity,
+        headline=headline,
+        more=more,
+        brief=brief * (not told),
+        group=gaps[0].group,
+    )
 
 
-def _verdict(
-    name: str, rates: Rates, judged: list[GroupRate], level: float, *, some_unjudged: bool
-) -> tuple[Severity, str, str]:
-    lowest = next(line for line in judged if not line.is_reference)
-    best = next(line for line in judged if line.is_reference)
-    figures = _rates(lowest, best)
-    ratio = f"a ratio of {lowest.impact_ratio:.3f} (95% interval {span(lowest.ratio_interval)})"
-    flagged = [line for line in judged if line.flagged]
-    if not flagged and (top := above_reference(rates.groups)):
-        headline = (
-            f"By {name}, the reference is itself below four fifths of another group: "
-            f"{_rates(best, top)}."
-        )
-        severity: Severity = "unsure" if _may_be_chance(rates, level) else "alert"
-        return severity, headline, "Name no reference, and each group is judged against the best."
-    if not flagged:
-        which = f"No group by {name}" + " that can be judged" * some_unjudged
-        more = f"At the lowest, {figures}, {ratio}."
-        if any(line.ratio_interval and line.ratio_interval[0] < 0.8 for line in judged):
-            more += " An interval reaches below four fifths, so such a gap is not ruled out."
-        return "note", f"{which} falls below four fifths of the reference's rate.", more
-    others = f" Also below four fifths: {_names(flagged[1:])}." * (len(flagged) > 1)
-    if _may_be_chance(rates, level):
-        headline = f"Outcomes may differ by {name}: {figures}, which can be chance."
-        more = (
-            f"That is {ratio}. It is below four fifths, but among the comparisons made, luck alone "
-            f"could give such a gap ({p_text(rates.equal_rates_p_value)})."
-        )
-        return "unsure", headline, more + others
-    more = "The whole interval is below four fifths, the usual line for a serious gap."
-    if not lowest.interval_below:
-        more = "That is below four fifths, the usual line, although the interval reaches above it."
-    return "alert", f"Outcomes differ by {name}: {figures}, {ratio}.", more + others
+def _found(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
+    gap, more = gaps[0], []
+    headline = f"Outcomes differ by {title}: {_rates(report, title, gap)}"
+    if gap.ratio is not None and is_below(gap.ratio, FOUR_FIFTHS):
+        headline += f", {_ratio(gap)}."
+        more.append("That is below four fifths, the usual line for a serious gap.")
+        if gap.ratio_interval and gap.ratio_interval[1] >= FOUR_FIFTHS:
+            more[0] = f"{more[0][:-1]}, although the interval reaches above it."
+    else:
+        other = "are on its other side" if report.favorable.by_amount else "get the unfavorable one"
+        times = "more" if gap.adverse_ratio is None else f"{gap.adverse_ratio:.2f} times as"
+        shares = f"{percent(1 - gap.rate)} against {percent(1 - gap.reference_rate)}"
+        headline += f". So they {other} {times} often, {shares}."
+        more.append(f"The first two rates give {_ratio(gap)}, which alone would pass four fifths.")
+    rest = {x.group: x for x in reversed(gaps) if x.group != gap.group}
+    if others := [f"{people(report, title, x.group)} ({percent(x.rate)})" for x in rest.values()]:
+        headline += f" A gap was also found for {joined(others)}."
+    more.append(
+        f"The gap is {abs(gap.z):.1f} standard deviations, and an exact test gives "
+        f"{p_text(gap.p_value)}."
+    )
+    return headline, " ".join(more)
 
 
-def _rates(low: GroupRate, high: GroupRate) -> str:
-    first, second = (f"{percent(x.favorable_rate)} for {group_text(x.group)}" for x in (low, high))
-    return f"the favorable rate is {first} and {second}"
+def _small(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
+    gap = gaps[0]
+    return (
+        f"There is a real but small gap by {title}: {_rates(report, title, gap)}, {_ratio(gap)}.",
+        f"Chance does not explain it ({p_text(gap.p_value)}). But the ratio is at least four "
+        "fifths, and that of the other outcome at most five fourths.",
+    )
 
 
-def _may_be_chance(rates: Rates, level: float) -> bool:
-    return rates.equal_rates_p_value is not None and rates.equal_rates_p_value > level
+def _unsure(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
+    gap = gaps[0]
+    return (
+        f"Outcomes may differ by {title}: {_rates(report, title, gap)}, {_ratio(gap)}. That is "
+        f"below four fifths, but {_chance(gap)}.",
+        f"An exact test gives {p_text(gap.p_value)}. More people would settle it.",
+    )
 
 
-def _names(lines: list[GroupRate]) -> str:
-    return joined(group_text(line.group) for line in lines)
+def _level(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
+    gap = gaps[0]
+    alone = any(_chance(each) != could_be_chance() for each in gaps)
+    return (
+        f"Outcomes do not clearly differ by {title}{f' {SEVERAL_TESTS}' * alone}.",
+        f"At the most, {_rates(report, title, gap)}, which {_chance(gap)} "
+        f"({p_text(gap.p_value)}). {_missed(gaps)}",
+    )
+
+
+_WORDS = {"alert": _found, "explanation": _small, "unsure": _unsure, "note": _level}
+
+
+def _rates(report: Report, title: str, gap: RawGap) -> str:
+    return (
+        f"{percent(gap.rate)} of {people(report, title, gap.group)} {outcome_words(report)}, "
+        f"against {percent(gap.reference_rate)} of {people(report, title, gap.reference)}"
+    )
+
+
+def _ratio(gap: RawGap) -> str:
+    if gap.ratio is None:
+        return "which gives no ratio"
+    return f"a ratio of {gap.ratio:.3f} (95% interval {span(gap.ratio_interval)})"
+
+
+def _chance(gap: RawGap) -> str:
+    ends = [round(end, 2) - 1 for end in gap.ratio_interval or ()]
+    return could_be_chance(gap.p_value, ends)
+
+
+def _missed(gaps: list[RawGap]) -> str:
+    widest = max(max(-gap.low, gap.high) for gap in gaps)
+    return f"A gap of up to {magnitude(widest, 'share')} points could have been missed."
+
+
+def reading(report: Report, title: str | None, line: GroupRate) -> str:
+    """Say how to read a group's line. A stratum's has no ``title``, and no verdict."""
+    if (
+        title is not None
+        and line.group is not None
+        and report.verdict("gap", title, line.group) == "found"
+    ):
+        return "gap found"
+    if line.not_judged:
+        return _NOT_JUDGED[line.not_judged]
+    if line.is_reference:
+        return "reference"
+    return "below 0.8" + ", unconfirmed" * (title is not None) if line.flagged else ""
+
+
+def ratio_span(line: GroupRate) -> str:
+    """Write the interval of a group's ratio. The reference's is 1 by definition."""
+    return "" if line.is_reference else span(line.ratio_interval)
+
+
+def lowest_first(lines: Iterable[GroupRate]) -> list[GroupRate]:
+    """Give the groups that can be judged, from the lowest ratio."""
+    judged = (line for line in lines if line.flagged is not None)
+    return sorted(judged, key=lambda line: (line.impact_ratio, line.is_reference))

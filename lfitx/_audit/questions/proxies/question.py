@@ -9,7 +9,9 @@ from lfitx._audit.report import Report
 
 
 def _lines(report: Report) -> list[tuple[str, str, float]]:
-    return [(k, x.attribute, x.strength) for k, v in report.views.items() for x in v.proxies]
+    return [
+        (k, x.attribute, x.strength) for k, v in report.each(Proxies).items() for x in v.proxies
+    ]
 
 
 QUESTION = Question(

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from lfitx._audit.finding import Finding
-from lfitx._audit.questions.proxies.record import PROXY_STRENGTH
+from lfitx._audit.naming import member
+from lfitx._audit.questions.proxies.record import PROXY_STRENGTH, Proxies
 from lfitx._audit.report import Report
-from lfitx._audit.wording import member
 from lfitx._pages.wording import joined
 
 
 def findings(report: Report) -> Iterator[Finding]:
-    for name, found in report.views.items():
+    """Name each attribute's strongest proxy."""
+    for name, found in report.each(Proxies).items():
         strong = [proxy for proxy in found.proxies if proxy.strength >= PROXY_STRENGTH]
         if not strong:
             said = f"No single column is a strong proxy for {name}."
@@ -21,7 +22,7 @@ def findings(report: Report) -> Iterator[Finding]:
         if example := first.example:
             more += (
                 f" For example, {example.group_rows:,} of the {example.rows:,} rows with "
-                f"{example.condition} have {member(name, example.group)}."
+                f"{example.condition} have {member(report, name, example.group)}."
             )
         more += f" Weaker proxies: {joined(x.attribute for x in others)}." * bool(others)
         said = f"The strongest proxy for {name} is {first.attribute}."

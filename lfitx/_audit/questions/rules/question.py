@@ -6,7 +6,7 @@ from dataclasses import fields
 import pandas as pd
 
 from lfitx._audit.question import Question
-from lfitx._audit.questions.rules import charts, compute, sentences
+from lfitx._audit.questions.rules import charts, compute, sentences, weights
 from lfitx._audit.questions.rules.record import (
     FullProgram,
     GlobalWeight,
@@ -19,7 +19,11 @@ from lfitx._pages.tables import group_cell
 
 def _statistics(report: Report) -> pd.DataFrame:
     keys = ("freq", "weighted_freq", "np", "weighted_np", "aip", "weighted_aip")
-    columns = {key: figures for key in keys if (figures := getattr(report, key)) is not None}
+    columns = {
+        key: figures
+        for key in keys
+        if (figures := getattr(report.of(FullProgram), key)) is not None
+    }
     return pd.DataFrame(columns).reset_index(names="attribute")
 
 
@@ -36,10 +40,10 @@ QUESTION = Question(
     overall=FullProgram,
     always=True,
     findings=sentences.findings,
-    helpers={"charts": charts},
+    helpers={"charts": charts, "words": weights},
     tables={
         "statistics": _statistics,
-        "pw": lambda report: _weights(PartialWeight, report.pw),
-        "gw": lambda report: _weights(GlobalWeight, report.gw),
+        "pw": lambda report: _weights(PartialWeight, report.of(FullProgram).pw),
+        "gw": lambda report: _weights(GlobalWeight, report.of(FullProgram).gw),
     },
 )

@@ -3,17 +3,21 @@
 from collections.abc import Iterator
 
 from lfitx._audit.finding import Finding
+from lfitx._audit.questions.rules.record import FullProgram
+from lfitx._audit.questions.rules.weights import highest_first
 from lfitx._audit.report import Report
-from lfitx._audit.wording import highest_first
 from lfitx._pages.wording import count, percent
 
 
 def findings(report: Report) -> Iterator[Finding]:
-    yield from leader(report)
-    rules, trust = count(report.program.rules, "rule", "rules"), report.trust
+    """Say how large the program is, and which attribute it leans on more than the baseline's."""
+    if (full := report.answers.get((), {}).get(FullProgram)) is None:
+        return
+    yield from leader(full)
+    rules, trust = count(full.program.rules, "rule", "rules"), full.trust
     if report.source == "program":
         said = f"The audited program has {rules}."
-        yield Finding(severity="note", headline=said, more=report.program.promise)
+        yield Finding(severity="note", headline=said, more=full.program.promise)
         return
     more = (
         f"Learned without a quarter of the rows, such rules get {percent(trust.held_out_accuracy)} "
@@ -26,12 +30,12 @@ def findings(report: Report) -> Iterator[Finding]:
     )
 
 
-def leader(report: Report) -> Iterator[Finding]:
+def leader(full: FullProgram) -> Iterator[Finding]:
     """Name the attribute with the highest AIP, unless noise could have put it there."""
-    if report.weighted_aip is None or report.aip_noise is None:
+    if full.weighted_aip is None or full.aip_noise is None:
         return
-    for name in highest_first(report.weighted_aip):
-        rise, noise = report.weighted_aip[name], report.aip_noise.weighted_high[name]
+    for name in highest_first(full.weighted_aip):
+        rise, noise = full.weighted_aip[name], full.aip_noise.weighted_high[name]
         if rise is not None and noise is not None and rise > noise:
             yield Finding(
                 severity="note",

@@ -9,14 +9,22 @@ from numpy.typing import NDArray
 from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.questions.amounts.compute import amount_gaps, confirmed, group_amounts
 from lfitx._audit.questions.groups.compute import outcome_rates
-from lfitx._audit.questions.strata.record import Pooled, Strata, Stratum, StratumGap, WithinStrata
+from lfitx._audit.questions.strata.record import (
+    Pooled,
+    PooledAmount,
+    Strata,
+    Stratum,
+    StratumGap,
+    WithinStrata,
+)
 from lfitx._population.groups import Group, Groups
 from lfitx._population.judging import Outcomes, judge
+from lfitx._population.meanings import means_nothing
 from lfitx._population.population import Population
-from lfitx._stats.pooling import fourfolds
+from lfitx._stats.pooling import fourfolds, gap_within
 from lfitx._stats.shares import LEVEL, difference, exact_p_value
 
-# The shares of the 5% level that go to the pooled ratio, its evenness and the single strata.
+# The shares of the 5% level that go to the pooled figures, their evenness and the single strata.
 _POOLED, _EVEN, _SINGLE = 0.5, 0.25, 0.25
 
 
@@ -28,7 +36,7 @@ def answer(inquiry: Inquiry) -> Answers:
 
 
 def compare_strata(population: Population, groups: Groups) -> Strata | None:
-    """Give an attribute's table in each stratum, and its pooled odds ratios."""
+    """Give an attribute's table in each stratum, and its gaps over the strata pooled."""
     if (strata := population.strata) is None:
         return None
     level = LEVEL / max(population.pairs, 1)
@@ -37,7 +45,8 @@ def compare_strata(population: Population, groups: Groups) -> Strata | None:
         _stratum(population, groups, *each) for each in zip(strata.labels, members, strict=True)
     ]
     tests = sum(len(table.gaps) + len(table.amounts or ()) for table in tables)
-    single = _SINGLE * level * len(groups.compared) / max(tests, 1)
+    by_amount = population.amounts is not None and population.favorable.median
+    single = (_SINGLE + _EVEN * by_amount) * level * len(groups.compared) / max(tests, 1)
     tables = [
         replace(
             table,
@@ -46,8 +55,22 @@ def compare_strata(population: Population, groups: Groups) -> Strata | None:
         )
         for table in tables
     ]
-    pooled = (_pooled(population, groups, strata, code, tables, level) for code in groups.compared)
-    return Strata(attributes=strata.names, tables=tuple(tables), pooled=tuple(pooled))
+    kinds = 1 + (population.amounts is not None and not by_amount)
+    shares = _POOLED * level / kinds, _EVEN * level
+    pooled = [
+        _pooled(population, groups, strata, code, tables, *shares)
+        for code in (() if by_amount else groups.compared)
+    ]
+    amounts = [
+        _pooled_amount(population, groups, strata, code, shares[0])
+        for code in (() if population.amounts is None else groups.compared)
+    ]
+    return Strata(
+        attributes=strata.names,
+        tables=tuple(tables),
+        pooled=tuple(pooled),
+        pooled_amounts=tuple(amounts),
+    )
 
 
 def _stratum(
@@ -66,7 +89,10 @@ def _stratum(
         groups, population.amounts[rows], outcomes.sample, population.settings.hide_below
     )
     amounts = amount_gaps(groups, lines, population.amounts[rows], outcomes.sample)
-    return replace(table, quartiles=lines, amounts=amounts)
+    compared = [groups.labels[code] for code in groups.compared]
+    amounts = tuple(line for line in amounts if line.group in compared)
+    gaps = () if population.favorable.median else table.gaps
+    return replace(table, gaps=gaps, quartiles=lines, amounts=amounts)
 
 
 def _gaps(groups: Groups, outcomes: Outcomes) -> Iterator[StratumGap]:
@@ -94,6 +120,7 @@ def _pooled(
     code: int,
     tables: list[Stratum],
     level: float,
+    even_level: float,
 ) -> Pooled:
     assert groups.reference is not None
     rows = population.known & np.isin(groups.codes, [code, groups.reference])
@@ -129,7 +156,44 @@ def _pooled(
         crude_gap=crude_gap.value,
         gap=gap.value if gap else None,
         reversed=clear and gap is not None and gap.value * crude_gap.value < -1e-12,
-        confirmed=p_value is not None and p_value <= _POOLED * level,
-        uneven=uniform is not None and uniform <= _EVEN * level,
+        confirmed=p_value is not None and p_value <= level,
+        uneven=uniform is not None and uniform <= even_level,
         reason=reason,
+    )
+
+
+def _pooled_amount(
+    population: Population, groups: Groups, strata: Groups, code: int, level: float
+) -> PooledAmount:
+    assert groups.reference is not None
+    assert population.amounts is not None
+    rows = population.known & np.isin(groups.codes, [code, groups.reference])
+    logarithm = bool(population.amounts[rows].min() > 0)
+    values = np.log(np.where(rows, population.amounts, 1)) if logarithm else population.amounts
+    member = groups.codes == code
+    ours, theirs = (
+        np.average(values[side], weights=population.weights[side])
+        for side in (rows & member, rows & ~member)
+    )
+    # People whose job is not recorded need not have the same one.
+    labels = (label if isinstance(label, tuple) else (label,) for label in strata.labels)
+    rows &= np.array([not any(map(means_nothing, label)) for label in labels])[strata.codes]
+    line = PooledAmount(
+        group=groups.labels[code],
+        reference=groups.labels[groups.reference],
+        logarithm=logarithm,
+        rows=int(rows.sum()),
+        crude_gap=float(ours - theirs),
+    )
+    within = member[rows], values[rows], strata.codes[rows], population.sample.take(rows)
+    if not rows.any() or (found := gap_within(*within)) is None:
+        return replace(line, reason="no stratum holds both groups")
+    return replace(
+        line,
+        gap=found.value,
+        error=found.error,
+        low=found.low,
+        high=found.high,
+        p_value=found.p_value,
+        confirmed=found.p_value <= level,
     )

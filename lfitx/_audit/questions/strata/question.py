@@ -6,12 +6,23 @@ import pandas as pd
 
 from lfitx._audit.question import Question
 from lfitx._audit.questions.amounts.record import Amount, GroupAmounts
+from lfitx._audit.questions.groups import sentences as of_groups
 from lfitx._audit.questions.groups.record import GroupRate
-from lfitx._audit.questions.strata import charts, compute, sentences
-from lfitx._audit.questions.strata.record import Pooled, StratumGap, WithinStrata
-from lfitx._audit.questions.strata.sentences import all_strata
+from lfitx._audit.questions.strata import charts, compute, evidence, sentences
+from lfitx._audit.questions.strata.record import (
+    Pooled,
+    PooledAmount,
+    Strata,
+    StratumGap,
+    WithinStrata,
+)
 from lfitx._audit.report import Report
 from lfitx._pages.tables import group_cell, tabulate
+
+
+def all_strata(report: Report) -> dict[str, Strata]:
+    """Give each attribute's strata."""
+    return {name: found.strata for name, found in report.each(WithinStrata).items()}
 
 
 def _by_stratum(report: Report, cls: type, field: str) -> pd.DataFrame:
@@ -34,11 +45,14 @@ QUESTION = Question(
     answer=compute.answer,
     record=WithinStrata,
     findings=sentences.findings,
-    helpers={"charts": charts},
+    helpers={"charts": charts, "words": of_groups},
     tables={
         "strata": partial(_by_stratum, cls=GroupRate, field="groups"),
         "strata_pooled": lambda r: tabulate(
             Pooled, {k: x.pooled for k, x in all_strata(r).items()}
+        ),
+        "strata_pooled_amounts": lambda r: tabulate(
+            PooledAmount, {k: x.pooled_amounts for k, x in all_strata(r).items()}
         ),
         "strata_gaps": partial(_by_stratum, cls=StratumGap, field="gaps"),
         "strata_amounts": partial(_by_stratum, cls=Amount, field="amounts"),
@@ -49,6 +63,11 @@ QUESTION = Question(
             (name, x.group, x.reference, x.odds_ratio, x.low, x.high, x.p_value, x.shortfall)
             for name, strata in all_strata(report).items()
             for x in strata.pooled
+        ],
+        "pooled_amount(Attribute, Group, Reference, Gap, Low, High, P, Logarithm)": lambda report: [
+            (name, x.group, x.reference, x.gap, x.low, x.high, x.p_value, x.logarithm)
+            for name, strata in all_strata(report).items()
+            for x in strata.pooled_amounts
         ],
         "strata_disagree(Attribute, Group)": lambda report: [
             (name, x.group) for name, y in all_strata(report).items() for x in y.pooled if x.uneven
@@ -72,6 +91,7 @@ QUESTION = Question(
             for x in table.amounts or ()
         ],
     },
+    evidence=evidence.evidence,
     gate="strata",
     needs="by",
 )

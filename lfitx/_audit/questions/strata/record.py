@@ -60,10 +60,35 @@ class Pooled:
 
 
 @record
+class PooledAmount:
+    """A group's amounts less the reference's, by a regression with a term for each stratum.
+
+    The figures are differences of logarithms if ``logarithm``, and else in the outcome's units.
+    ``crude_gap`` ignores the strata. ``reason`` says why there is no ``gap``.
+    """
+
+    group: Group
+    reference: Group
+    logarithm: bool
+    rows: int
+    crude_gap: float
+    gap: float | None = None
+    error: float | None = None
+    low: float | None = None
+    high: float | None = None
+    p_value: float | None = None
+    confirmed: bool = False
+    reason: str | None = None
+
+
+@record
 class Strata:
+    """Where only the amounts count, ``pooled`` and each table's ``gaps`` are empty."""
+
     attributes: tuple[str, ...]
     tables: tuple[Stratum, ...]
     pooled: tuple[Pooled, ...]
+    pooled_amounts: tuple[PooledAmount, ...] = ()
 
 
 @record

@@ -1,178 +1,252 @@
 """What the report says in answer."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
+from lfitx._audit.evidence import Severity
 from lfitx._audit.finding import Finding
-from lfitx._audit.questions.amounts.sentences import matters, mean_text
-from lfitx._audit.questions.strata.record import Pooled, Strata, Stratum, StratumGap
+from lfitx._audit.naming import people, place
+from lfitx._audit.questions.amounts.evidence import SERIOUS, is_large
+from lfitx._audit.questions.amounts.record import Amount
+from lfitx._audit.questions.amounts.sentences import mean_text
+from lfitx._audit.questions.strata.evidence import of_pooled, of_single, of_uneven
+from lfitx._audit.questions.strata.record import (
+    Pooled,
+    PooledAmount,
+    Strata,
+    Stratum,
+    StratumGap,
+    WithinStrata,
+)
 from lfitx._audit.report import Report
-from lfitx._audit.wording import fares, interval, lead_or_lag, member, people
+from lfitx._audit.wording import (
+    could_be_chance,
+    fares,
+    interval,
+    lead_or_lag,
+    level,
+    outcome_words,
+    share_interval,
+    share_words,
+    signed,
+)
 from lfitx._pages.wording import joined, p_text, span
+from lfitx._population.groups import Group
 
 _MOST_NAMED = 3  # On each side.
-
-
-def place(strata: Strata, table: Stratum) -> str:
-    """Write the condition that a stratum's rows meet, such as "job = clerk"."""
-    values = table.stratum if isinstance(table.stratum, tuple) else (table.stratum,)
-    return " and ".join(map(member, strata.attributes, values))
-
-
-def all_strata(report: Report) -> dict[str, Strata]:
-    return {name: found.strata for name, found in report.views.items() if found.strata}
+Single = tuple[Stratum, StratumGap | Amount]
 
 
 def findings(report: Report) -> Iterator[Finding]:
-    for name, strata in all_strata(report).items():
-        for pooled in strata.pooled:
-            singles = [x for one in (_amounts, _gaps) for x in one(report, name, strata, pooled)]
-            whole = list(_pooled(report, name, strata, pooled))
-            # Where the strata disagree, no one figure describes them, so they come first.
-            if pooled.uneven:
-                yield from (_uneven(report, name, strata, pooled), *singles, *whole)
-            else:
-                yield from (*whole, *singles)
-        yield from _flagged(name, strata)
+    """Say how each group fares over all the strata, and name the strata that stand out."""
+    for name, found in report.each(WithinStrata).items():
+        strata = found.strata
+        whole = [_pooled(report, name, strata, line) for line in strata.pooled]
+        whole += [_pooled_amount(report, name, strata, line) for line in strata.pooled_amounts]
+        whole.sort(key=lambda x: (x.severity != "alert", x.severity == "untested", _p(x.detail)))
+        # The first screen has room for one group's average, and for a stratum on each side.
+        yield from (
+            replace(x, brief=x.headline * (x is whole[0] and x.severity != "untested"))
+            for x in whole
+        )
+        yield from _singles(report, name, strata, told=any(x.severity == "alert" for x in whole))
+        yield from _flagged(report, name, strata)
 
 
-def _points(report: Report) -> str:
-    """Say what a gap in points is a gap in, where the outcome is a number."""
-    if not report.favorable.op:
-        return ""
-    return f" The points compare the shares whose {report.target} is {report.favorable.text}."
+def _p(line: Pooled | PooledAmount | StratumGap | Amount) -> float:
+    return 1.0 if line.p_value is None else line.p_value
+
+
+def _severity(report: Report, name: str, line: Pooled | PooledAmount) -> Severity:
+    standing = report.standings.get(of_pooled(name, line), "note")
+    return "explanation" if standing == "note" and line.p_value is not None else standing
+
+
+def _not_compared(report: Report, name: str, strata: Strata, line: Pooled | PooledAmount) -> str:
+    figures = "rates" if isinstance(line, Pooled) else "amounts"
+    return (
+        f"Within each {joined(strata.attributes)}, the {figures} "
+        f"of {people(report, name, line.group)} cannot be compared with those of "
+        f"{people(report, name, line.reference)}: {line.reason}."
+    )
+
+
+def _pooled(report: Report, name: str, strata: Strata, line: Pooled) -> Finding:
+    finding = partial(
+        Finding,
+        severity=_severity(report, name, line),
+        attribute=name,
+        group=line.group,
+        detail=line,
+    )
+    if line.gap is None or line.p_value is None:
+        return finding(headline=_not_compared(report, name, strata, line))
+    by = joined(strata.attributes)
+    headline = (
+        f"Within the same {by}, {people(report, name, line.group)} "
+        f"{fares(report, line.gap, 'share')} than {people(report, name, line.reference)} on average"
+    )
+    if abs(line.gap) < 5e-4:
+        headline = (
+            f"Within the same {by}, {people(report, name, line.group)} and "
+            f"{people(report, name, line.reference)} fare alike on average."
+        )
+    else:
+        headline += "." if line.confirmed else f", which {could_be_chance(line.p_value)}."
+    more = [f"Over the whole table they are {lead_or_lag(line.crude_gap, 'share')}."]
+    if line.reversed:
+        more.append(
+            f"Pooling reverses the picture, as the groups are spread differently over {by}."
+        )
+    if line.low is not None and line.high is not None:
+        more.append(
+            f"The pooled odds ratio is {line.odds_ratio:.2f} "
+            f"(95% interval {span((line.low, line.high))}; {p_text(line.p_value)})."
+        )
+    else:
+        more.append(f"There is no pooled odds ratio: {line.reason}.")
+    short = round(line.shortfall)
+    more.append(
+        f"At each stratum's overall rate, {abs(short):,} {'fewer' if short < 0 else 'more'} of "
+        f"this group would {outcome_words(report).replace('are ', 'be ', 1)}."
+    )
+    return finding(headline=headline, more=" ".join(more))
+
+
+def _pooled_amount(report: Report, name: str, strata: Strata, line: PooledAmount) -> Finding:
+    finding = partial(
+        Finding,
+        severity=_severity(report, name, line),
+        attribute=name,
+        group=line.group,
+        detail=line,
+    )
+    if line.gap is None or line.low is None or line.high is None:
+        return finding(headline=_not_compared(report, name, strata, line))
+    size, reach = lead_or_lag(line.gap, "amount"), interval(line.low, line.high, "amount")
+    figure = f"{signed(line.gap, 'amount')} with a standard error of {level(line.error or 0)}"
+    if line.logarithm:
+        gap, low, high = (math.expm1(min(x, 700)) for x in (line.gap, line.low, line.high))
+        size, reach = share_words(gap), share_interval(low, high)
+        figure = f"{line.gap:+.4f} in logarithms, with a standard error of {line.error:.4f}"
+    doubt = (
+        "" if line.confirmed else f", which {could_be_chance(line.p_value, (line.low, line.high))}"
+    )
+    return finding(
+        headline=f"Within the same {joined(strata.attributes)}, the {report.target} of "
+        f"{people(report, name, line.group)} is on average {size} than that of "
+        f"{people(report, name, line.reference)} ({reach}){doubt}.",
+        more=f"A regression with a term for each stratum gives {figure}, from {line.rows:,} rows "
+        f"({p_text(line.p_value)}). No other column is held equal here.",
+    )
+
+
+def confirmed_singles(strata: Strata) -> list[Single]:
+    """Give the strata with a confirmed gap, the surest first. Amounts go before rates."""
+    found: dict[tuple[Group, Group], Single] = {}
+    for table in strata.tables:
+        lines: list[StratumGap | Amount] = [*table.gaps, *(table.amounts or ())]
+        found |= {(table.stratum, x.group): (table, x) for x in lines if x.confirmed}
+    return sorted(found.values(), key=lambda pair: _p(pair[1]))
+
+
+def _is_ahead(line: StratumGap | Amount) -> bool:
+    return line.gap > 0 if isinstance(line, StratumGap) else line.mean > line.reference_mean
+
+
+def _singles(report: Report, name: str, strata: Strata, *, told: bool) -> Iterator[Finding]:
+    """Name the surest gaps on each side. ``told`` says that an average already shows a gap."""
+    found, by = confirmed_singles(strata), joined(strata.attributes)
+    uneven = {line.group: line for line in strata.pooled if line.uneven}
+    sides = [[x for x in found if _is_ahead(x[1]) == ahead] for ahead in (False, True)]
+    named = [pair for side in sides for pair in side[:_MOST_NAMED]]
+    for table, line in named:
+        where = f"Where {place(report, strata.attributes, table.stratum)}"
+        if isinstance(line, Amount):
+            headline = f"{where}, {mean_text(report, name, line)}."
+        else:
+            headline = (
+                f"{where}, {people(report, name, line.group)} {fares(report, line.gap, 'share')} "
+                f"than {people(report, name, line.reference)} "
+                f"({interval(line.low, line.high, 'share')}; {table.rows:,} rows)."
+            )
+        more = (
+            f"That is beyond chance, even among {len(strata.tables):,} strata "
+            f"({p_text(line.p_value)}). No other column is held equal here."
+        )
+        if line is named[0][1] and len(found) > 1:
+            more += f" In all, {len(found)} gaps within a {by} are confirmed."
+        if pooled := uneven.get(line.group):
+            more += f" The gap is not the same in every {by} ({p_text(pooled.uniform_p_value)})."
+        first = line is (found[0][1] if told else sides[_is_ahead(line)][0][1])
+        yield Finding(
+            severity=report.standings[of_single(name, line)],
+            headline=headline,
+            more=more,
+            brief=headline * first,
+            attribute=name,
+            group=line.group,
+            detail=line,
+        )
+    for group in [x for x in uneven if x not in {line.group for _, line in named}]:
+        yield _uneven(report, name, strata, uneven[group])
 
 
 def _uneven(report: Report, name: str, strata: Strata, pooled: Pooled) -> Finding:
-    """Name the surest gap in each direction."""
+    """Say that the strata disagree, where none stands out alone."""
     found = [(t, x) for t in strata.tables for x in t.gaps if x.group == pooled.group and x.gap]
     found.sort(key=lambda pair: pair[1].p_value)
     sides = [next((pair for pair in found if (pair[1].gap > 0) == up), None) for up in (0, 1)]
     ends = ", and ".join(
-        f"{lead_or_lag(gap.gap, 'share')} where {place(strata, table)}"
-        + " (which can be chance)" * (not gap.confirmed)
-        for table, gap in sorted(filter(None, sides), key=lambda pair: pair[1].p_value)
+        f"{lead_or_lag(gap.gap, 'share')} where {place(report, strata.attributes, table.stratum)}"
+        for table, gap in filter(None, sides)
     )
     headline = (
-        f"The gap is not the same in every {joined(strata.attributes)} "
-        f"({p_text(pooled.uniform_p_value)}). Compared with {people(name, pooled.reference)}, "
-        f"{people(name, pooled.group)} are {ends}."
+        f"The gap between {people(report, name, pooled.group)} and "
+        f"{people(report, name, pooled.reference)} is not the same in every "
+        f"{joined(strata.attributes)} ({p_text(pooled.uniform_p_value)})."
     )
-    if pooled.reversed and pooled.gap is not None:
-        headline += (
-            f" Pooling reverses the picture: they are {lead_or_lag(pooled.crude_gap, 'share')} in "
-            f"the whole table, but on average {lead_or_lag(pooled.gap, 'share')} within the same "
-            f"{joined(strata.attributes)}."
-        )
-    more = "Read each on its own, as an average can hide a gap in one of them."
     return Finding(
-        severity="alert",
-        headline=headline + _points(report),
-        more=more,
+        severity=report.standings[of_uneven(name, pooled)],
+        headline=headline,
+        more=f"They are {ends}, but no one stratum is confirmed alone. Read each on its own.",
+        brief=headline,
         attribute=name,
         group=pooled.group,
         detail=pooled,
     )
 
 
-def _gaps(report: Report, name: str, strata: Strata, pooled: Pooled) -> Iterator[Finding]:
-    found = [(t, x) for t in strata.tables for x in t.gaps if x.group == pooled.group]
-    found = [(t, x) for t, x in found if x.confirmed and not _told_as_amount(t, x)]
-    found.sort(key=lambda pair: pair[1].p_value)
-    sides = [[pair for pair in found if (pair[1].gap > 0) == up] for up in (False, True)]
-    for rank in range(_MOST_NAMED):
-        for table, gap in (side[rank] for side in sides if rank < len(side)):
-            yield Finding(
-                severity="alert",
-                headline=f"Where {place(strata, table)}, {people(name, gap.group)} "
-                f"{fares(report, gap.gap, 'share')} than {people(name, gap.reference)} "
-                f"({interval(gap.low, gap.high, 'share')}; {table.rows:,} rows).",
-                more=f"That is beyond chance, even among {len(strata.tables):,} strata "
-                f"({p_text(gap.p_value)} by an exact test). No other column is held equal here."
-                + f" In all, {len(found)} strata show a gap."
-                * (len(found) > 1 and not rank),
-                attribute=name,
-                group=gap.group,
-                detail=gap,
-            )
-
-
-def _told_as_amount(table: Stratum, gap: StratumGap) -> bool:
-    return any(x.group == gap.group and x.confirmed and matters(x) for x in table.amounts or ())
-
-
-def _amounts(report: Report, name: str, strata: Strata, pooled: Pooled) -> Iterator[Finding]:
-    found = [(t, x) for t in strata.tables for x in t.amounts or () if x.group == pooled.group]
-    found = sorted((pair for pair in found if matters(pair[1])), key=lambda x: x[1].p_value or 0)
-    sure = [pair for pair in found if pair[1].confirmed]
-    sides = [[x for x in sure if (x[1].mean > x[1].reference_mean) == up] for up in (False, True)]
-    named = [pair for side in sides for pair in side[:_MOST_NAMED]]
-    finding = partial(Finding, attribute=name, group=pooled.group)
-    for table, line in named:
-        said = f"Where {place(strata, table)}, {mean_text(report, name, line)}."
-        more = "That is beyond chance. No other column is held equal here."
-        yield finding(severity="alert", headline=said, more=more, detail=line)
-    if others := [place(strata, table) for table, line in found if not line.confirmed]:
-        said = (
-            f"The mean {report.target} of {people(name, pooled.group)} differs by 5% or more "
-            f"where {joined(others, last='or')}, but that can be chance."
-        )
-        yield finding(severity="note", headline=said, detail=strata)
-
-
-def _pooled(report: Report, name: str, strata: Strata, pooled: Pooled) -> Iterator[Finding]:
-    finding = partial(Finding, attribute=name, group=pooled.group, detail=pooled)
-    by, who = joined(strata.attributes), people(name, pooled.group)
-    others = people(name, pooled.reference)
-    if pooled.gap is None or pooled.p_value is None:
-        said = f"Within each {by}, {who} cannot be compared with {others}: {pooled.reason}."
-        yield finding(severity="untested", headline=said)
-        return
-    odds = f"There is no pooled odds ratio: {pooled.reason}."
-    if pooled.low is not None and pooled.high is not None:
-        odds = (
-            f"The pooled odds ratio is {pooled.odds_ratio:.2f} "
-            f"(95% interval {span((pooled.low, pooled.high))}; {p_text(pooled.p_value)})."
-        )
-    short = round(pooled.shortfall)
-    more = (
-        f"{odds} At each stratum's overall rate, {abs(short):,} "
-        f"{'fewer' if short < 0 else 'more'} of this group would have had the favorable outcome."
-    )
-    within = f"{lead_or_lag(pooled.gap, 'share')} on average"
-    if not pooled.confirmed:
-        within += ", which can be chance" + " among so many tests" * (pooled.p_value <= 0.05)
-    if pooled.reversed and not pooled.uneven:
-        headline = (
-            f"Pooling reverses the picture. Over the whole table, {who} are "
-            f"{lead_or_lag(pooled.crude_gap, 'share')} compared with {others}. Within the same "
-            f"{by} they are {within}."
-        )
-        more = f"The two groups are spread differently over {by}. {more}"
-    else:
-        headline = f"Within the same {by}, and compared with {others}, {who} are {within}."
-        more = f"Over the whole table they are {lead_or_lag(pooled.crude_gap, 'share')}. {more}"
-    headline += _points(report)
-    yield finding(
-        severity="alert" if pooled.confirmed else "explanation", headline=headline, more=more
-    )
-
-
-def _flagged(name: str, strata: Strata) -> Iterator[Finding]:
-    """Name the strata that fail the four-fifths test, where no other finding does."""
-    places = [
-        f"for {people(name, line.group)} where {place(strata, table)}"
-        for table in strata.tables
-        if not any(x.confirmed for x in table.gaps)
-        for line in table.groups
-        if line.flagged
+def _flagged(report: Report, name: str, strata: Strata) -> Iterator[Finding]:
+    """Name the strata that pass the usual lines, where no other finding does."""
+    sure = [table for table, _ in confirmed_singles(strata)]
+    tables = [
+        (x, place(report, strata.attributes, x.stratum)) for x in strata.tables if x not in sure
     ]
-    if places:
-        yield Finding(
-            severity="unsure",
-            headline=f"The favorable rate fails the four-fifths test {joined(places)}, "
-            "but that can be chance.",
-            more="Among many strata, some show such a gap by luck.",
-            attribute=name,
-            detail=strata,
+    finding = partial(Finding, severity="note", attribute=name, detail=strata)
+    doubt = f"but each {could_be_chance(0)}."
+    low = [
+        f"for {people(report, name, line.group)} where {where}"
+        for table, where in tables
+        for line in table.groups
+        if line.flagged and not report.favorable.by_amount
+    ]
+    if low:
+        yield finding(headline=f"The ratio is below four fifths {joined(low)}, {doubt}")
+    apart = [
+        (
+            _p(line),
+            f"{people(report, name, line.group)} where {where} ({share_words(line.mean_gap)})",
+        )
+        for table, where in tables
+        for line in table.amounts or ()
+        if line.mean_gap is not None and is_large(line)
+    ]
+    if apart:
+        listed = joined((words for _, words in sorted(apart)), 7)
+        yield finding(
+            headline=f"The mean {report.target} is {SERIOUS:.0%} or more from the reference's for "
+            f"{listed}, {doubt}"
         )

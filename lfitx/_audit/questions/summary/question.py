@@ -11,7 +11,7 @@ from lfitx._audit.report import Report
 
 
 def _table(report: Report) -> pd.DataFrame:
-    lines = map(astuple, report.summary.rules if report.summary else ())
+    lines = map(astuple, summary.rules if (summary := sentences.summary_of(report)) else ())
     return pd.DataFrame(lines, columns=[field.name for field in fields(SummaryRule)])
 
 

@@ -3,12 +3,20 @@
 from collections.abc import Iterator
 
 from lfitx._audit.finding import Finding
+from lfitx._audit.questions.summary.record import Summarized, Summary
 from lfitx._audit.report import Report
 from lfitx._pages.wording import count, percent
 
 
+def summary_of(report: Report) -> Summary | None:
+    """Give the summary, which a report of the first release lacks."""
+    found = report.answers.get((), {}).get(Summarized)
+    return found.summary if found else None
+
+
 def findings(report: Report) -> Iterator[Finding]:
-    if (summary := report.summary) is None:
+    """Say how well the summary does."""
+    if (summary := summary_of(report)) is None:
         return
     headline = (
         f"A summary of {count(len(summary.rules), 'rule', 'rules')} gets "

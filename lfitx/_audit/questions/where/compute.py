@@ -13,12 +13,13 @@ from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.questions.where.record import BiasRule, BiasRules
 from lfitx._audit.questions.where.resamples import NullScores
 from lfitx._audit.questions.where.rivals import Neighborhood
-from lfitx._audit.questions.where.row_statistics import redrawn_task, search_task
+from lfitx._audit.questions.where.row_statistics import can_split, redrawn_task, search_task
 from lfitx._audit.questions.where.vocabulary import Conditions, find_conditions
 from lfitx._core.cells import Flags
 from lfitx._core.progress import track
 from lfitx._engines.bias import BiasTask, bias_body, penalty
 from lfitx._engines.choice import choose_engine
+from lfitx._population.groups import Group
 from lfitx._population.population import Population
 from lfitx._stats.shares import LEVEL, Z_95
 
@@ -78,7 +79,7 @@ def answer(inquiry: Inquiry) -> Answers:
         )
         for name in dict.fromkeys(pair.attribute for pair in pairs)
     }
-    searches = []
+    searches, unsearched = [], {name: list[Group]() for name in conditions}
     with track("Searching for bias rules", len(pairs)) as advance:
         for pair in pairs:
             own, amount = conditions[pair.attribute], population.amounts is not None
@@ -88,6 +89,9 @@ def answer(inquiry: Inquiry) -> Answers:
                     _PairSearch(pair, rows, own, task, np.ones(len(task.statistics), dtype=bool))
                 )
                 _advance(population, searches[-1])
+            elif not (own and rows and can_split(rows)):
+                labels = population.groups[pair.attribute].labels
+                unsearched[pair.attribute].append(labels[pair.group])
             advance(1)
     null = NullScores(
         population, [redrawn_task(search.task, search.comparison) for search in searches]
@@ -102,7 +106,10 @@ def answer(inquiry: Inquiry) -> Answers:
         rules[search.pair.attribute] += [
             _rule(population, search, found) for found in search.confirmed
         ]
-    return [(k, BiasRules(where=tuple(sorted(x, key=_surest)))) for k, x in rules.items()]
+    return [
+        (k, BiasRules(where=tuple(sorted(x, key=_surest)), unsearched=tuple(unsearched[k])))
+        for k, x in rules.items()
+    ]
 
 
 def _advance(population: Population, search: _PairSearch) -> None:

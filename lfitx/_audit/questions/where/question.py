@@ -1,7 +1,7 @@
 """The question as the audit sees it, with its tables and its facts."""
 
 from lfitx._audit.question import Question
-from lfitx._audit.questions.where import charts, compute, sentences
+from lfitx._audit.questions.where import charts, compute, evidence, sentences
 from lfitx._audit.questions.where.record import BiasRule, BiasRules
 from lfitx._audit.questions.where.sentences import numbered
 from lfitx._pages.tables import tabulate
@@ -13,7 +13,9 @@ QUESTION = Question(
     record=BiasRules,
     findings=sentences.findings,
     helpers={"charts": charts},
-    tables={"where": lambda r: tabulate(BiasRule, {k: x.where for k, x in r.views.items()})},
+    tables={
+        "where": lambda r: tabulate(BiasRule, {k: x.where for k, x in r.each(BiasRules).items()})
+    },
     facts={
         "bias_rule(Number, Attribute, Group, Conditions, Effect)": lambda report: [
             (n, name, x.group, x.body, x.effect) for n, name, x in numbered(report)
@@ -26,5 +28,6 @@ QUESTION = Question(
             (n, column) for n, _, x in numbered(report) for column in x.reveals
         ],
     },
+    evidence=evidence.evidence,
     gate="where",
 )

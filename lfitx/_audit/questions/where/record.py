@@ -33,4 +33,7 @@ class BiasRule:
 
 @record
 class BiasRules:
+    """``unsearched`` names the groups that were compared, but had too few rows to split."""
+
     where: tuple[BiasRule, ...]
+    unsearched: tuple[Group, ...] = ()

@@ -28,10 +28,8 @@ def search_task(
     nominal = weights**2 * comparison.variance * (left**2 + comparison.noise**2)
     if comparison.observed:
         nominal = weights**2 * np.average(left**2, weights=weights)
-    people = len(firsts(comparison.people, len(residual)))
-    least = max(FEWEST_COMPARABLE * weights.sum() / people, LEAST_SHARE * weight.sum())
     typical = np.sqrt(np.mean(residual**2))
-    if weight.sum() < 2 * least or typical < 1e-7:
+    if not can_split(comparison) or typical < 1e-7:
         return None
     # A person's rows move together, which spreads every sum by about the same factor.
     tied = max((by_person(residual, comparison.people) ** 2).sum() / (residual**2).sum(), 1)
@@ -39,11 +37,22 @@ def search_task(
     squares = (np.ceil(tied * x / step**2) for x in (residual**2, nominal))
     statistics = np.column_stack([_whole(residual / step), *squares, _whole(weight / unit)])
     values = conditions.values[comparison.rows]
-    least_weight = int(np.ceil(least / unit))
+    least_weight = int(np.ceil(_least_weight(comparison) / unit))
     overall = round(float(weights @ (group * comparison.outcome)) / step)
     return BiasTask(
         conditions.vocabulary, values, statistics, fewest_rows, least_weight, overall, step
     )
+
+
+def can_split(comparison: GroupComparison) -> bool:
+    """Tell whether there are enough comparable people for a rule and for the rest."""
+    return bool(comparison.weights @ comparison.group**2 >= 2 * _least_weight(comparison))
+
+
+def _least_weight(comparison: GroupComparison) -> float:
+    weights = comparison.weights
+    each = weights.sum() / len(firsts(comparison.people, len(weights)))
+    return float(max(FEWEST_COMPARABLE * each, LEAST_SHARE * (weights @ comparison.group**2)))
 
 
 def redrawn_task(task: BiasTask, comparison: GroupComparison) -> tuple[BiasTask, Codes]:

@@ -1,29 +1,39 @@
 """What the report says in answer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lfitx._audit.finding import Finding
-from lfitx._audit.questions.where.record import BiasRule
+from lfitx._audit.naming import body_text, people, place
+from lfitx._audit.questions.gaps.record import Gaps
+from lfitx._audit.questions.gaps.sentences import only_strata
+from lfitx._audit.questions.strata.record import WithinStrata
+from lfitx._audit.questions.strata.sentences import confirmed_singles
+from lfitx._audit.questions.where.evidence import of_rule
+from lfitx._audit.questions.where.record import BiasRule, BiasRules
 from lfitx._audit.report import Report
-from lfitx._audit.wording import body_text, fares, interval, lead_or_lag, people
+from lfitx._audit.wording import fares, interval, lead_or_lag
 from lfitx._pages.wording import joined, p_text, plural
 
 
 def numbered(report: Report) -> Iterator[tuple[int, str, BiasRule]]:
     """Give each rule with its attribute and its number from 1, the surest first."""
-    rules = [(name, rule) for name, x in report.views.items() for rule in x.where or ()]
+    rules = [(name, rule) for name, x in report.each(BiasRules).items() for rule in x.where]
     rules.sort(key=lambda pair: pair[1].p_value)
     return ((number, name, rule) for number, (name, rule) in enumerate(rules, start=1))
 
 
 def findings(report: Report) -> Iterator[Finding]:
+    """Give each confirmed rule. The first screen tells each attribute's surest that is new."""
+    told = set()
     for _, name, rule in numbered(report):
-        yield _finding(report, name, rule)
-    for name, found in report.views.items():
-        if found.where is None:
-            said = f"No search was made for conditions under which {name} matters more or less."
-            yield Finding(severity="untested", headline=said, attribute=name)
-        elif not found.where:
+        finding = _finding(report, name, rule)
+        if name not in told and not _is_stratum(report, name, rule):
+            finding = replace(finding, brief=finding.headline)
+            told.add(name)
+        yield finding
+    for name, found in report.each(BiasRules).items():
+        if not found.where and report.verdict("where", name) == "not found":
             yield Finding(
                 severity="note",
                 headline=f"No bias rule was confirmed for {name}.",
@@ -33,8 +43,24 @@ def findings(report: Report) -> Iterator[Finding]:
             )
 
 
+def _is_stratum(report: Report, name: str, rule: BiasRule) -> bool:
+    """Tell whether a rule names just a stratum whose gap is confirmed, and told with its figure."""
+    found, body = report.get(WithinStrata, name), body_text(report, rule.body)
+    return found is not None and any(
+        line.group == rule.group and place(report, found.strata.attributes, table.stratum) == body
+        for table, line in confirmed_singles(found.strata)[:1]
+    )
+
+
 def _finding(report: Report, name: str, rule: BiasRule) -> Finding:
     headline = _headline(report, name, rule)
+    gaps = (x for x in report.of(Gaps, name).gaps if x.group == rule.group)
+    if _is_stratum(report, name, rule) and any(only_strata(report, name, x) for x in gaps):
+        headline = (
+            f"The search for bias rules singles out {body_text(report, rule.body)} as where "
+            f"{people(report, name, rule.group)} are treated unlike elsewhere. The finding on that "
+            "stratum gives the size."
+        )
     if rule.reveals:
         gives = plural(len(rule.reveals), "gives", "give")
         headline += f" Note that {joined(rule.reveals)} all but {gives} {name} away."
@@ -45,7 +71,7 @@ def _finding(report: Report, name: str, rule: BiasRule) -> Finding:
             "their group, and leaves few to compare them with."
         )
     return Finding(
-        severity="alert",
+        severity=report.standings[of_rule(name, rule)],
         headline=headline,
         more=more,
         attribute=name,
@@ -56,8 +82,11 @@ def _finding(report: Report, name: str, rule: BiasRule) -> Finding:
 
 def _headline(report: Report, name: str, rule: BiasRule) -> str:
     """Give the effect inside the rule and outside it, the larger one first."""
-    who, others = people(name, rule.group), f"comparable {people(name, rule.reference)}"
-    body, unclear = body_text(rule.body), rule.low < 0 < rule.high
+    who, others = (
+        people(report, name, rule.group),
+        f"comparable {people(report, name, rule.reference)}",
+    )
+    body, unclear = body_text(report, rule.body), rule.low < 0 < rule.high
     reach = f"{interval(rule.low, rule.high, rule.unit)}; {rule.rows:,} rows"
     verb = (
         "show no clear difference from"
@@ -68,7 +97,7 @@ def _headline(report: Report, name: str, rule: BiasRule) -> str:
     rest, low, high = rule.elsewhere, rule.elsewhere_low, rule.elsewhere_high
     if rest is None or low is None or high is None:
         return inside
-    rules = report.views[name].where or ()
+    rules = report.of(BiasRules, name).where
     own = sum((x.group, x.unit) == (rule.group, rule.unit) for x in rules)
     place = "Elsewhere" if own == 1 else f"Outside the {own} subgroups found"
     if low <= 0 <= high:

@@ -1,0 +1,86 @@
+"""What to do after reading an audit, with the command."""
+
+import shlex
+from collections.abc import Iterator
+
+from lfitx._audit.evidence import Conclusion
+from lfitx._audit.questions.proxies.record import Proxies
+from lfitx._audit.report import Report
+from lfitx._pages.wording import joined
+
+_NAMES = ("target", "protected", "weight", "count", "person", "by", "truth", "ignore", "keep")
+
+
+def next_steps(report: Report) -> Iterator[tuple[str, str]]:
+    """Give each step in words, with its command or else an empty text."""
+    whole = [x for x in report.conclusions if x.group is None and x.attribute in report.protected]
+    found = {x.question for x in whole if x.verdict == "found"}
+    if report.cautions:
+        yield "Settle each caution above, and run the audit again.", ""
+        return
+    if giveaways := _giveaways(report, whole):
+        said = f"If {joined(giveaways, last='or')} is no merit, audit again without it."
+        yield said, command(report, "audit", *(x for name in giveaways for x in ("--ignore", name)))
+    if found and report.run.settings.get("controls") is None and len(_held(report)) > 1:
+        said = "Decide which columns are fair grounds for the outcome, and hold only those equal."
+        yield said, command(report, "audit", "--controls", "A,B")
+    elif "gap" in found and "direct" not in found and _held(report):
+        said = (
+            "Ask whether the decision needs each column that accounts for the gap, as a needless "
+            "one can be unfair too. Leave such a column out, and see what is left."
+        )
+        yield said, command(report, "audit", "--ignore", "COLUMN")
+    else:
+        said = "Keep this report's folder, and compare the next decisions with it."
+        yield said, command(report, "audit", "--since", "THIS_FOLDER", table="NEXT_TABLE")
+
+
+def command(report: Report, verb: str, *extra: str, table: str | None = None) -> str:
+    """Write a command with the roles that this audit had, or nothing if a model decided."""
+    if report.source != "column":
+        return ""
+    settings, words = (
+        report.run.settings,
+        ["lfitx", verb, table or report.run.table.file or "TABLE"],
+    )
+    for option in (*_NAMES[:2], "favorable", *_NAMES[2:], "truth_favorable", "controls"):
+        given = settings.get(option)
+        values = given if isinstance(given, list) else [] if given is None else [given]
+        if option == "controls" and values:
+            values = [",".join(map(str, values))]
+        if not (option == "weight" and str(given).startswith("one for each row")):
+            words += [x for value in values for x in (f"--{option.replace('_', '-')}", str(value))]
+    for option, flag in (
+        ("reference", "--reference"),
+        ("unknown", "--unknown"),
+        ("bins", "--bins"),
+    ):
+        given = settings.get(option)
+        for name, value in given.items() if isinstance(given, dict) else [("None", given)]:
+            values = [] if value is None else value if isinstance(value, list) else [value]
+            if option == "bins" and isinstance(value, list):
+                values = [",".join(str(float(cut)) for cut in values)]
+            column = "" if name in ("None", "(others)") else f"{name}="
+            words += [x for each in values for x in (flag, f"{column}{each}")]
+    for name, labels in (settings.get("labels") or {}).items():
+        words += [x for code, text in labels.items() for x in ("--label", f"{name}:{code}={text}")]
+    if settings.get("min_share"):
+        words += ["--min-share", str(settings["min_share"])]
+    return shlex.join([*words, *extra, "--out", "NEW_FOLDER"])
+
+
+def _held(report: Report) -> set[str]:
+    return {x.attribute for own in report.each(Proxies).values() for x in own.proxies}
+
+
+def _giveaways(report: Report, whole: list[Conclusion]) -> list[str]:
+    names = [x.attribute for x in whole if "the other columns give the group away" in x.because]
+    firsts = (
+        x for name, own in report.each(Proxies).items() if name in names for x in own.proxies[:1]
+    )
+    chosen = [
+        *report.protected,
+        *report.run.settings.get("by", ()),
+        *(report.run.settings.get("controls") or ()),
+    ]
+    return list(dict.fromkeys(x.attribute for x in firsts if x.attribute not in chosen))
