@@ -1,7 +1,9 @@
 """Imports go one way, along the flow of data."""
 
 import ast
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -79,3 +81,47 @@ def test_no_two_classes_share_a_name():
             if isinstance(node, ast.ClassDef):
                 homes[node.name.lstrip("_")].append(str(file.relative_to(ROOT)))
     assert {name: files for name, files in homes.items() if len(files) > 1} == {}
+
+
+def modules():
+    files = [*ROOT.glob("lfitx/**/*.py"), *ROOT.glob("fairsample/**/*.py")]
+    return {".".join(f.relative_to(ROOT).with_suffix("").parts): f for f in files}
+
+
+def import_graph():
+    """Give the modules that each module imports, inside functions too."""
+    known = modules()
+    return {
+        name: {x for parts in imports(file) for x in (".".join(parts), ".".join(parts[:-1]))}
+        & known.keys()
+        for name, file in known.items()
+    }
+
+
+def test_no_import_goes_in_a_circle():
+    assert list(TopologicalSorter(import_graph()).static_order())
+
+
+def test_no_folder_or_package_has_grown_too_large():
+    files = [file for name, file in modules().items() if file.stem != "__init__"]
+    crowded = [x.name for x, count in Counter(f.parent for f in files).items() if count > 25]
+    lines = Counter()
+    for file in ROOT.glob("lfitx/**/*.py"):
+        lines[file.relative_to(ROOT).parts[1]] += file.read_text().count("\n")
+    assert set(crowded) <= {"_core"}
+    assert max(lines.values()) <= 0.3 * lines.total()
+
+
+def test_computation_imports_nothing_that_presents():
+    graph = import_graph()
+    reached = {name for name in graph if name.endswith(".compute")}
+    assert reached
+    while more := {x for name in reached for x in graph[name]} - reached:
+        reached |= more
+    presenting = re.compile(r"_pages|_audit\.(.*\.)?(sentences|charts|wording|naming|question)$")
+    assert [name for name in reached if presenting.search(name)] == []
+
+
+def test_the_architecture_page_shows_a_real_question():
+    source = (ROOT / "lfitx/_audit/questions/proxies/question.py").read_text()
+    assert source[source.index("QUESTION =") :] in (ROOT / "docs/architecture.md").read_text()
