@@ -90,8 +90,9 @@ def compare(
     answers = boosted.predict(X_test)
     with warnings.catch_warnings(action="ignore"):
         ours = f"{score(program.predict(test))} ({len(program.rules)})"
-        twin = lfitx.twin(boosted, X, max_rules=RULES, engine=engine)
-        mimicked = score(twin.predict(X_test), answers)
+        twin = lfitx.twin(boosted, X, engine=engine)
+        conditions = sum(len(rule.body) for rule in twin.rules)
+        mimicked = f"{score(twin.predict(X_test), answers)} ({conditions})"
         theirs, speed = "not run", ["not run"] * 2
         if ripper:
             from wittgenstein import RIPPER
@@ -124,7 +125,12 @@ def main() -> None:
             "boosted trees",
             "commonest class",
         ],
-        ["Agreement with boosted trees", "twin", "twin's own held-out figure", "20-leaf tree"],
+        [
+            "Agreement with boosted trees",
+            "twin (conditions)",
+            "twin's own held-out figure",
+            "20-leaf tree",
+        ],
         ["Fit", "rows", "compact, s", "RIPPER, s", "times faster", "first call, s", "peak MB"],
     )
     for header, rows in zip(headers, zip(*lines, strict=True), strict=True):

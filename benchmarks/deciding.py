@@ -1,4 +1,4 @@
-"""Compact programs as something to decide with: probabilities and proofs.
+"""Compact programs as something to decide with: probabilities, noise, reasons and proofs.
 
 Adult uses its own test file. The other tables are scored by five-fold cross-validation, which is
 repeated ten times for German credit, because one split of 1,000 rows is mostly noise.
@@ -49,13 +49,23 @@ def logistic_regression(train: pd.DataFrame, test: pd.DataFrame, target: str) ->
     return model.predict_proba(X_test)[:, 1]
 
 
+def rule_fit(train: pd.DataFrame, test: pd.DataFrame, target: str) -> Any:
+    from imodels import RuleFitClassifier
+
+    X, X_test = (pd.get_dummies(filled(part.drop(columns=target))) for part in (train, test))
+    X_test = X_test.reindex(columns=X.columns, fill_value=0)
+    model = RuleFitClassifier(max_rules=20, cv=False, random_state=0)
+    model.fit(X.to_numpy(float), np.unique_inverse(train[target].to_numpy())[1])
+    return model.predict_proba(X_test.to_numpy(float))[:, 1]
+
+
 def probabilities() -> None:
     from sklearn.metrics import log_loss, roc_auc_score
 
-    lines = []
+    lines, tails = [], []
     for name in ("adult", "german", "fraud"):
-        figures = []
-        for train, test, target in splits(name):
+        figures, ranking, scored = [], [], []
+        for at, (train, test, target) in enumerate(splits(name)):
             ours = fit(train, target).predict_proba(test)
             second = ours.columns[1]
             truth = test[target] == second
@@ -63,14 +73,78 @@ def probabilities() -> None:
             constant = np.full(len(test), (train[target] == second).mean())
             losses = [log_loss(truth, each) for each in (*chances, constant)]
             figures.append([*losses, *(roc_auc_score(truth, each) for each in chances)])
-        loss, peer, *rest = np.mean(figures, axis=0)
-        rounds = (np.mean(figures[at : at + 5], axis=0) for at in range(0, len(figures), 5))
-        ratios = [ours / theirs for ours, theirs, *_ in rounds]
-        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-        lines.append([name, *(f"{x:.3f}" for x in (loss, peer, loss / peer, *rest)), spread])
-    header = ["Log loss", "compact", "logistic regression", "ratio", "constant guess"]
-    header += ["AUC, compact", "AUC, logistic regression", "ratio in one round of five folds"]
+            scored.append(pd.DataFrame({"stated": chances[0], "true": truth, "round": at // 5}))
+            if at < 5 and name != "fraud":  # RuleFit is slow, so it gets one round.
+                peer = rule_fit(train, test, target)
+                ranking.append([figures[-1][3], roc_auc_score(truth, peer)])
+        beside = " and ".join(f"{x:.3f}" for x in np.mean(ranking, axis=0)) if ranking else ""
+        lines.append([name, *(f"{x:.3f}" for x in np.mean(figures, axis=0)), beside])
+        tails += [[name, *line] for line in twentieths(pd.concat(scored, ignore_index=True))]
+    header = ["Log loss", "compact", "logistic regression", "constant guess", "AUC, compact"]
+    header += ["AUC, logistic regression", "AUC in the first round, compact and RuleFit"]
     common.print_table(header, lines)
+    header = ["Table", "twentieth", "rows", "stated", "true", "rounds with stated in the interval"]
+    common.print_table(header, tails)
+
+
+def twentieths(scored: pd.DataFrame) -> Iterator[list[object]]:
+    """Set each round's extreme risks beside their outcomes. Rounds share rows, so are not pooled."""
+    from statsmodels.stats.proportion import proportion_confint
+
+    rounds = [rows.sort_values("stated", kind="stable") for _, rows in scored.groupby("round")]
+    size = len(rounds[0]) // 20
+    for name, part in (("lowest", slice(size)), ("highest", slice(-size, None))):
+        stated, true = np.array([x[["stated", "true"]].iloc[part].mean() for x in rounds]).T
+        low, high = proportion_confint(true * size, size, method="wilson")
+        within = f"{((low <= stated) & (stated <= high)).sum()} of {len(rounds)}"
+        yield [name, size, f"{stated.mean():.2%}", f"{true.mean():.2%}", within]
+
+
+def synthetic(seed: int, signal: float, outcomes: int = 2) -> pd.DataFrame:
+    """Give twenty columns, of which at most x0 and x1 matter. The seed picks the table's shape."""
+    rng = np.random.default_rng([seed, round(10 * signal), outcomes])
+    rows = (200, 500, 1_000, 2_000, 10_000)[seed % 5]
+    frame = pd.DataFrame(rng.normal(size=(rows, 20)).round(2)).add_prefix("x")
+    for name in frame.columns[8:] if seed % 2 else ():
+        frame[name] = rng.choice(list("abcdefgh")[: rng.integers(2, 9)], rows)
+    log_odds = (0, -1.4, -2.5)[seed % 3] + signal * (frame["x0"] - 0.7 * frame["x1"])
+    if outcomes > 2:
+        return frame.assign(y=rng.choice(list("pqrst")[:outcomes], rows))
+    return frame.assign(y=log_odds + rng.logistic(size=rows) > 0)
+
+
+def noise() -> None:
+    def columns(frame: pd.DataFrame, **options: Any) -> list[str]:
+        return [c.attribute for rule in fit(frame, "y", **options).rules for c in rule.body]
+
+    def weighted(seed: int) -> list[str]:
+        frame = synthetic(seed, 0)
+        return columns(frame, weight=np.random.default_rng(seed).lognormal(5, 0.7, len(frame)))
+
+    kinds: dict[str, tuple[int, Callable[[int], list[str]]]] = {
+        "two outcomes": (150, lambda seed: columns(synthetic(seed, 0))),
+        "with survey weights": (60, weighted),
+        "three to five outcomes": (60, lambda seed: columns(synthetic(seed, 0, 3 + seed % 3))),
+    }
+    lines = [
+        [name, runs, sum(not run(1000 + seed) for seed in range(runs))]
+        for name, (runs, run) in kinds.items()
+    ]
+    common.print_table(["Pure noise", "runs", "runs with no condition (target: 95%)"], lines)
+    found = [columns(synthetic(1000 + seed, 1)) for seed in range(30)]
+    real = [[name in ("x0", "x1") for name in names] for names in found]
+    line = [len(found), sum(map(any, real)), f"{np.mean(sum(real, [])):.1%}"]
+    header = ["Two real columns, runs", "runs that read one", "conditions on them (target: 80%)"]
+    common.print_table(header, [line])
+
+
+def reasons() -> None:
+    train, target = common.table("adult")
+    program, rows = fit(train, target), train.iloc[:30_000]
+    _, predicting = fastest(partial(program.predict, rows))
+    _, reasoning = fastest(partial(program.reasons, rows, to=">50K"))
+    line = [f"{predicting:.3f}", f"{reasoning:.3f}", f"{reasoning / predicting:.1f}"]
+    common.print_table(["predict on 30,000 rows, s", "reasons, s", "times (target: 5)"], [line])
 
 
 @cache
@@ -112,7 +186,7 @@ def proofs() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (probabilities, proofs)}
+    parts = {part.__name__: part for part in (probabilities, noise, reasons, proofs)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=list(parts), action="append")
     warnings.simplefilter("ignore", lfitx.LfitxWarning)

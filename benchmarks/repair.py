@@ -5,6 +5,7 @@ file. The other tables are split 70/30 with each of several seeds, and the figur
 The peers maximize accuracy and lfitx MCC, so both are shown, and the peers also run with the two
 outcomes weighted equally where they can. `--speed` times a repair and the proofs on its result,
 and `--verdicts` checks what a repair says of itself against many fresh synthetic rows.
+`--against` does so for the search for an alternative to the decisions in use.
 """
 
 import argparse
@@ -142,6 +143,53 @@ def verdicts(seeds: range) -> Iterator[list[object]]:
         yield [f"{rows:,}", len(runs), *(int(flags.sum()) for flags in counts)]
 
 
+LENDERS = {
+    "A needless proxy (target: 90% found)": {"proxy": 1.5, "gap": 0.15, "merits": 2},
+    "None exists: the groups are alike (target: 5%)": {"proxy": 0, "gap": 0, "merits": 2},
+    "None exists: they differ in the only merit (target: 5%)": {
+        "proxy": 0,
+        "gap": 0.6,
+        "merits": 1,
+    },
+}
+
+
+def lender(rows: int, seed: int, proxy: float, gap: float, merits: int) -> pd.DataFrame:
+    """Give synthetic loans. Without a proxy, no decisions are more accurate than those in use."""
+    rng = np.random.default_rng(seed)
+    group = rng.random(rows) < 0.4
+    income, debt = rng.normal(-gap * group).round(2), rng.normal(size=rows).round(2)
+    merit = 1.3 * income - 0.9 * debt * (merits - 1) + 0.4
+    east = rng.random(rows) < (np.where(group, 0.65, 0.3) if proxy else 0.5)
+    columns = {"group": group, "income": income, "debt": debt, "east": east}
+    repaid, approved = merit + rng.logistic(size=rows) > 0, merit - proxy * (east - 0.45) > 0
+    return pd.DataFrame(columns).assign(repaid=repaid, approved=approved)
+
+
+def alternatives(seeds: range, rows: int) -> Iterator[list[object]]:
+    def figures(approved: pd.Series, fresh: pd.DataFrame) -> Any:
+        rates = approved.groupby(fresh["group"]).mean()
+        return np.array([rates.min() / rates.max(), (approved == fresh["repaid"]).mean()])
+
+    for name, shape in LENDERS.items():
+        fresh, runs = lender(100_000, 0, **shape), []
+        for seed in seeds:
+            options: dict[str, Any] = {"protected": "group", "favorable": True}
+            found = lfitx.repair(
+                lender(rows, seed, **shape), "repaid", against="approved", **options
+            )
+            against, said = found.report.against, found.program.predict(fresh).astype(bool)
+            assert against is not None
+            ratio, accuracy = figures(said, fresh) - figures(fresh["approved"], fresh)
+            claimed, told = against.verdict == "found", against.changes
+            covered = (
+                x.low <= true <= x.high
+                for x, true in ((told.ratio, ratio), (told.accuracy, accuracy))
+            )
+            runs.append([claimed, claimed and (ratio <= 0 or accuracy < -0.01), *covered])
+        yield [name, len(runs), *np.sum(runs, axis=0)]
+
+
 def speed(rows: int | None) -> None:
     frame, target = common.table("adult")
     frame = frame.iloc[:rows]
@@ -167,12 +215,17 @@ def main() -> None:
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--speed", action="store_true")
     parser.add_argument("--verdicts", action="store_true")
-    parser.add_argument("--rows", type=int, help="with --speed, use only the first rows")
+    parser.add_argument("--against", action="store_true")
+    parser.add_argument("--rows", type=int, help="for --speed or --against")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     if options.speed:
         return speed(options.rows)
     seeds = range(100, 100 + options.seeds)
+    if options.against:
+        header = ["Decisions in use", "Runs", "Found", "Found, falsely"]
+        header += ["Interval holds the change in ratio", "in accuracy"]
+        return common.print_table(header, alternatives(seeds, options.rows or 4_000))
     if options.verdicts:
         said = ["Said met", "Said met, falsely", "Not said met, though it holds"]
         header = ["Rows", "Tables", "Ratio holds", *said, "Interval holds the true ratio"]

@@ -139,9 +139,12 @@ class _Boosting:
         self.measures = [[p & side for p in gradients] for side in (self.own, self.all ^ self.own)]
         self.positive, self.negative = (total(planes, self.all) for planes in self.measures)
         shift = sqrt((self.positive + 1) / (self.negative + 1)) if self.intercept else 1.0
+        self.own_weight, self.weight = (total(self.task.weights, s) for s in (self.own, self.all))
+        sizes = max(self.own_weight, 1), max(self.weight - self.own_weight, 1)
+        means = self.positive / sizes[0] + self.negative / sizes[1]
+        scale /= max(means * scale * self.task.unit / 2, 1.0)
         self.scales = scale / shift, scale * shift
         self.tested = {attribute for rule in booster.rules for attribute in rule.attributes}
-        self.own_weight, self.weight = (total(self.task.weights, s) for s in (self.own, self.all))
 
     def best_rule(self) -> tuple[float, _VotingRule | None]:
         task, whole = self.task, not self.intercept and self.admits(self.all)

@@ -7,6 +7,7 @@
 :- use_module(library(error), [domain_error/2, must_be/2]).
 :- use_module(library(lists),
               [append/3, member/2, min_list/2, nth0/3, nth0/4, reverse/2, sum_list/2]).
+:- use_module(library(option), [option/3]).
 :- use_module(library(ordsets), [ord_union/2]).
 :- use_module(compact_margins, [by_row/4, line_search/6, weighted_gradients/3, zero_margins/4]).
 :- use_module(compact_objective, [best_rule/5]).
@@ -54,7 +55,7 @@ compact(Table, Limits, Report, Rules) :-
 
 compact(Table, Limits, Options, Report, Rules) :-
     task(Table, Limits, Options, Task),
-    once(( memberchk(unit(Unit), Options) ; Unit = 1 )),
+    Unit = Task.unit,
     maplist(copied(Task.copies), [Task.rows|Task.weights], [Pairs|Weights]),
     zero_margins(Pairs, Weights, Unit, Margins),
     findall(0, member(_, Task.sides), Zeros),
@@ -96,9 +97,10 @@ task(table(Attributes, Classes, Weights, Counts), limits(MaxRules, MaxBody, MinS
     ;   Intercept = false,
         Room = MaxRules
     ),
+    option(unit(Unit), Options, 1),
     Task = task{attributes:Attributes, rows:Rows, weights:Weights, counts:Counts,
                 max_body:MaxBody, min_support:MinSupport, room:Room, intercept:Intercept,
-                size:Size, copies:Copies, sides:Sides, options:Options}.
+                size:Size, copies:Copies, sides:Sides, unit:Unit, options:Options}.
 
 %   A side holds a head's rows, and the pairs that its votes raise and lower.
 side(Classes, Copies, Size, side{head:Head, rows:Rows, up:Up, down:Down}) :-

@@ -36,8 +36,12 @@ best_rule(Task, Own, Gradients, Scale, Body) :-
     ->  Shift is sqrt(float(Pos + 1) / (Neg + 1))
     ;   Shift = 1.0
     ),
-    PosScale is Scale / Shift,
-    NegScale is Scale * Shift,
+    % A row adds to the gradient once for each rival, so with many outcomes the sums
+    % vary more than counts do. With two, the mean gradients add up to 1 at most.
+    Means is Pos / float(max(OwnWeight, 1)) + Neg / float(max(Weight - OwnWeight, 1)),
+    Dispersion is max(Means * Scale * Task.unit / 2, 1.0),
+    PosScale is Scale / Dispersion / Shift,
+    NegScale is Scale / Dispersion * Shift,
     Totals = totals{scales:PosScale-NegScale, sums:Pos-Neg, intercept:Intercept},
     Objective = boosting(Totals, Task.put(_{own:Own, share:OwnWeight/Weight})),
     (   Intercept == false,

@@ -57,12 +57,65 @@ def test_spare_rules_are_not_spent_on_fitting_the_noise():
     assert (program.predict(fresh) == truth).mean() > 0.98
 
 
+def conditions(program):
+    return [condition.attribute for rule in program.rules for condition in rule.body]
+
+
+def idle(seed, rows=400):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(rng.normal(size=(rows, 8)).round(1)).add_prefix("x")
+    return frame.assign(job=rng.choice(list("abcd"), rows)), rng
+
+
+@pytest.mark.parametrize("kind", ["two outcomes", "five outcomes", "survey weights", "few rows"])
+def test_noise_gets_no_rule(kind):
+    fooled = 0
+    for seed in range(10):
+        frame, rng = idle(seed, 30 if kind == "few rows" else 400)
+        frame["y"] = rng.choice(list("pqrst" if kind == "five outcomes" else "ppq"), len(frame))
+        weight = rng.integers(500, 3000, len(frame)) if kind == "survey weights" else None
+        fooled += bool(conditions(compact(frame, weight=weight)))
+    assert fooled <= 1
+
+
+def test_conditions_fall_on_the_columns_that_matter():
+    found = []
+    for seed in range(5):
+        frame, rng = idle(seed, 1000)
+        found += conditions(compact(frame.assign(y=frame.x0 - frame.x1 > rng.logistic(size=1000))))
+    assert np.isin(found, ["x0", "x1"]).mean() > 0.8
+
+
+def test_a_vote_is_shrunk_the_more_the_fewer_rows_are_behind_it():
+    def vote(copies):
+        rare = [("rare", True)] * 9 + [("rare", False)]
+        rows = rare * copies + [("usual", True), ("usual", False)] * 999
+        return compact(pd.DataFrame(rows, columns=["x", "y"])).decision_function(
+            pd.DataFrame({"x": ["rare"]})
+        )[0]
+
+    assert (
+        0 < vote(3) < 0.7 * np.log(9) < vote(10) < 0.95 * np.log(9) < vote(100) < 1.05 * np.log(9)
+    )
+
+
+def test_the_counts_of_a_cross_tabulation_are_evidence_like_its_rows():
+    cells = list(itertools.product("ab", "uv", [0, 1]))
+    counts = pd.DataFrame(cells, columns=["x", "z", "y"]).assign(
+        n=[580, 421, 603, 400, 450, 551, 430, 571]
+    )
+    rows = counts.loc[counts.index.repeat(counts["n"])].drop(columns="n")
+    assert conditions(compact(counts, weight="n", ignore="z")) == conditions(compact(rows)) == ["x"]
+
+
 @pytest.mark.prolog
 @pytest.mark.parametrize("seed", range(30))
 def test_both_engines_give_the_identical_program(seed):
     frame = random_table(seed, numeric=True, targets=("y", "z")[: 1 + seed % 2])
     if seed % 5 == 0:
         frame["w"] = frame["w"] ** 7 / 3
+    elif seed % 2:
+        frame["w"] += 7  # Enough copies for a small table to get many rules.
     options = {"weight": "w", "max_rules": 2 + seed, "min_support": seed % 4}
     targets = [name for name in "yz" if name in frame]
     programs = [compact(frame, targets, engine=name, **options) for name in ("prolog", "python")]
@@ -178,7 +231,7 @@ def test_it_is_labelled_approximate_with_its_fidelity_everywhere(tmp_path, cli):
 
 def test_a_program_that_never_leaves_its_default_warns():
     frame = pd.DataFrame({"a": ["p", "q"] * 50, "y": [0] * 90 + [1] * 10})
-    with pytest.warns(lfitx.LfitxWarning, match="predicts y = 0 for every training row"):
+    with pytest.warns(lfitx.LfitxWarning, match="predicts y = 0 for every training row.*noise"):
         compact(frame)
 
 

@@ -67,6 +67,27 @@ def test_held_out_rows_shape_nothing_and_give_the_figures(X, algorithm):
     assert women < 0.8 < men
 
 
+def test_a_twin_spends_few_conditions_where_few_do_nearly_as_well():
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(rng.normal(size=(3000, 6)).round(2), columns=list("abcdef"))
+
+    def model(x):
+        return (x["a"] + 0.04 * x[list("cdef")].sum(axis=1) > 0.5) & (x["b"] > -1)
+
+    short, long = (lfitx.twin(model, rows, max_rules=most, engine="python") for most in (None, 20))
+    sizes = [sum(len(rule.body) for rule in each.rules) for each in (short, long)]
+    assert sizes[0] <= 8 < sizes[1]
+    assert fidelity(short)["held_out"] > fidelity(long)["held_out"] - 0.015
+
+
+def test_an_exact_twin_keeps_a_rare_exception():
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame({"a": rng.integers(2, size=9000), "b": rng.integers(15, size=9000)})
+    rows["c"] = rng.integers(20, size=9000)
+    twin = lfitx.twin(lambda x: (x["a"] > 0) & ((x["b"] > 0) | (x["c"] > 0)), rows, engine="python")
+    assert fidelity(twin)["training"] == 1
+
+
 def test_the_order_of_rows_and_columns_does_not_matter_and_the_seed_does(X):
     program = lfitx.twin(erratic, X)
     other = lfitx.twin(erratic, X.sample(frac=1, random_state=0).iloc[:, ::-1])
