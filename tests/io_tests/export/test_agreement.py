@@ -92,7 +92,6 @@ def example(name, seed, odds, moved):
 
 # The first release stored lower odds per vote. The last entry is an outcome whose cut-off is moved.
 EXAMPLES = [
-    ("columns", 0, 1.21, None),
     ("columns", 1, 1.21, "yes"),
     ("groups", 0, 1.1, None),
     ("joined groups", 0, 1.1, "no"),

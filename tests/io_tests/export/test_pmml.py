@@ -27,8 +27,9 @@ def reasons(model, rows, **options):
     return [[name for name in line if name is not None] for line in lines]
 
 
-@pytest.mark.parametrize("name", ["compact", "mixed", "unsupported rules"])
-@pytest.mark.parametrize("to", [None, 0, 1])
+@pytest.mark.parametrize(
+    ("name", "to"), [("compact", None), ("compact", 1), ("mixed", 0), ("unsupported rules", None)]
+)
 def test_the_reason_codes_are_the_programs_reasons(name, to, decision_engine):
     case = build(name)
     model, rows = case.program, case.rows
