@@ -19,20 +19,23 @@ MERIT = (
 )
 SCORE = "score|rating|rated|risk|decile|percentile|point|mark|performance"
 MEASURE = f"{SCORE}|income"
-HISTORY = "prior|previous|previously|prev|past|history|earlier"
+BANDS = "text|label|band|bin|category|cat|class|level|letter"
+HISTORY = "pre|prior|previous|previously|prev|past|history|earlier"
 DECISION = (
-    "outcome|decision|decided|disposition|verdict|result|action|offer|offered|hired|selected"
+    "outcome|decision|decided|disposition|verdict|action|offer|offered|hired|selected"
     "|approved|approval|accepted|admitted|enrolled|granted|funded|originated|promoted|onboarding"
     "|onboarded|rejected|rejection|denied|denial|declined|refused|refusal|terminated|termination"
     "|severance|sentence|sentenced|predicted|prediction|probability"
 )
+RESULT = "result"
 STATUS = "status|stage|state|reason|final|flag"
 AFTERMATH = r"\w*recid\w*|reoffend\w*|rearrest\w*"
-PAY = (
-    "pay|paid|salary|salaries|wage|earning|compensation|comp|remuneration|bonus|overtime|ot|gross"
-    "|allowance|stipend|commission|longevity|benefit"
-)
-EARNINGS = "pay|salary|salaries|wage|earning|income|compensation|remuneration|bonus|overtime"
+EXTRA_PAY = "bonus|overtime|ot|allowance|stipend|commission|longevity|benefit|severance|raise"
+TOTAL = "total|gross|net"
+PAY = f"pay|paid|salary|salaries|wage|earning|compensation|comp|remuneration|gross|{EXTRA_PAY}"
+# On a payroll these name pay too, as in "Annual Rate" and "Regular".
+BASE = "base|basic|regular|annual|hourly|monthly"
+TIME_SPANS = "hours|hrs|days|weeks|months|years"
 BIRTH = "dob|birth|birthdate|birthday|born"
 REMARKS = "note|comment|remark|narrative|feedback|essay"
 ATTRIBUTES = ("sex|gender|male|female", "race|racial|ethnic|ethnicity", f"age|{BIRTH}")

@@ -99,11 +99,15 @@ def _beside_decision(column: Column, target: Target, least: float) -> str | None
     for side, rows, others in (("favorable", good, bad), ("unfavorable", bad, good)):
         if _only_in(_filled(column), rows, others):
             return f"it is filled in only where the outcome is {side}"
-    if says(name, headers.MERIT, headers.HISTORY):
+    if says(name, headers.HISTORY):
         return None
     tells, repeats = target.told_by(column), f"it repeats {target.column.name!r}"
+    if tells >= _RELATED and says(name, headers.DECISION):
+        return repeats
+    if says(name, headers.MERIT):  # No true merit agrees with every decision.
+        return _DOUBT if tells >= _COPY and len(column.values) <= 3 else None
     worded = not column.is_score and sum(map(_is_decision_word, column.values[:20])) >= 2
-    if tells >= _RELATED and (worded or says(name, headers.DECISION)):
+    if tells >= _RELATED and (worded or says(name, headers.RESULT)):
         return repeats
     if says(name, headers.STATUS) and (tells >= _NEAR_COPY or _one_value_in(column, bad, good)):
         return repeats
@@ -123,15 +127,18 @@ def _beside_decision(column: Column, target: Target, least: float) -> str | None
 def _beside_amount(column: Column, target: Target, least: float) -> str | None:
     """Judge a column beside pay or a score. A category that sets pay, as a job does, is a cause."""
     name, amounts = column.name, target.column
-    is_pay, repeats = says(amounts.name, headers.PAY), f"it repeats {amounts.name!r}"
+    is_pay, repeats = says(amounts.name, headers.PAY, headers.BASE), f"it repeats {amounts.name!r}"
+    if is_pay and _holds_pay(column):
+        # A bonus is often set from the base pay, which then is a reason for it.
+        is_base = not says(name, headers.EXTRA_PAY, headers.TOTAL)
+        is_extra = says(amounts.name, headers.EXTRA_PAY) and not says(amounts.name, headers.BASE)
+        return None if is_base and is_extra else "it is another amount of pay"
     if says(name, headers.MERIT):
         return None
     if _is_score(amounts) and not column.is_score and _bins_of(column, amounts):
-        return repeats
+        return repeats if says(name, headers.SCORE, headers.BANDS) else _DOUBT
     if says(name, headers.JOB) or (is_pay and not column.numeric):
         return None
-    if is_pay and says(name, headers.PAY) and column.is_score:
-        return "it is another amount of pay"
     own, wanted = name_words(name), name_words(amounts.name)
     tells = target.told_by(column)
     if says(name, headers.DECISION) and not says(name, headers.HISTORY) and tells >= _ALIKE:
@@ -144,6 +151,16 @@ def _beside_amount(column: Column, target: Target, least: float) -> str | None:
     if abs(_rank_correlation(column, amounts)) >= _SAME_RANKS:
         return repeats
     return _DOUBT if tells >= _NEAR_COPY and not _is_score(column) else None
+
+
+def _holds_pay(column: Column) -> bool:
+    """Tell "Overtime Pay" and "Total" from "Overtime Hours", "Pay Grade" and "Total Sales"."""
+    name = column.name
+    if not column.is_score or says(name, headers.JOB, headers.TIME_SPANS):
+        return False
+    general = (headers.BASE, headers.TOTAL, "rate|rt|amount")
+    words = name_words(name)
+    return says(name, headers.PAY) or (bool(words) and all(says(x, *general) for x in words))
 
 
 def _namesake(target: Column) -> str:

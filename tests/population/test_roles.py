@@ -74,6 +74,27 @@ def test_the_county_payroll_gets_no_caution(data, options):
         assert (found.people, found.cautions) == (None, ())
 
 
+@pytest.mark.parametrize(
+    ("target", "other", "stays"),
+    [
+        ("ANNUAL_RT", "Gross", False),
+        ("Total Earnings", "REGULAR", False),
+        ("salary", "Pay per hour", False),
+        ("salary", "last_year_salary", False),
+        ("bonus", "Total", False),
+        ("bonus", "base_salary", True),
+        ("salary", "overtime_hours", True),
+        ("salary", "total_sales", True),
+        ("salary", "pay_range_midpoint", True),
+        ("interest_rate", "salary", True),
+    ],
+)
+def test_other_pay_is_no_reason_for_pay(target, other, stays):
+    amounts = np.random.default_rng(0).lognormal(10, 1, (2, 600)).round(2)
+    frame = applicants()[["sex"]].assign(**dict(zip((target, other), amounts, strict=True)))
+    assert (other in held(opened(frame, target))) == stays
+
+
 def by_outcome(frame, good, bad):
     rng = np.random.default_rng(1)
     choices = (rng.choice(np.array(x, dtype=object), len(frame)) for x in (good, bad))
@@ -84,6 +105,7 @@ def by_outcome(frame, good, bad):
     ("name", "good", "bad"),
     [
         ("z", [1], [0]),
+        ("credit_decision", ["A"], ["B"] * 5 + ["A"]),
         ("letter", ["A", "B"], ["C", "D"]),
         ("stage", ["Hired", "Offer declined", "Closed"], ["Rejected"] * 5 + ["Closed"]),
         ("job_offer", ["y"] * 9 + ["n"], ["n"]),
@@ -110,7 +132,7 @@ def test_a_later_outcome_is_left_out_unless_the_user_names_it(name, good, bad):
     [
         ("score", range(60, 100), range(60)),
         ("job_grade", ["A", "B"], ["C"]),
-        ("has_license", ["yes"], ["no"]),
+        ("has_license", ["yes"], ["no"] * 19 + ["yes"]),
         ("test_result", ["pass"], ["fail"] * 9 + ["pass"]),
         ("convictions", [0], [0, 1, 2, 3]),
         ("previous_offer", ["y", "y", "n"], ["n"]),
@@ -126,6 +148,7 @@ def test_a_reason_that_settles_the_outcome_is_held_equal_without_doubt(name, goo
 def test_a_near_copy_that_could_be_either_gets_a_caution_until_the_user_settles_it():
     frame = applicants()
     frame["q7"] = by_outcome(frame, range(60, 100), range(60))
+    assert opened(applicants().assign(qualified=frame["hired"])).doubted == ("qualified",)
     (caution,) = opened(frame).cautions
     assert "--ignore 'q7'" in caution
     assert "--keep 'q7'" in caution
@@ -239,3 +262,11 @@ def test_a_models_true_is_the_good_outcome_only_under_a_caution():
     assert "True was taken for the good outcome" in found.cautions[0]
     with pytest.raises(lfitx.InputError, match="Say which outcome is the good one"):
         open_population(frame, settings)
+
+
+def test_a_scores_bands_go_but_a_column_that_may_set_the_score_is_only_doubted():
+    frame = applicants().drop(columns="hired")
+    frame["score"] = np.random.default_rng(0).uniform(0, 90, 600)
+    bands = pd.cut(frame["score"], 3, labels=["a", "b", "c"])
+    found = opened(frame.assign(risk_level=bands, branch=bands), "score")
+    assert (found.table.ids, found.doubted) == (("risk_level",), ("branch",))
