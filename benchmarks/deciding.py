@@ -88,7 +88,7 @@ def probabilities() -> None:
 
 
 def twentieths(scored: pd.DataFrame) -> Iterator[list[object]]:
-    """Set each round's extreme risks beside their outcomes. Rounds share rows, so are not pooled."""
+    """Set each round's extreme risks beside their outcomes. Rounds share rows, so each is alone."""
     from statsmodels.stats.proportion import proportion_confint
 
     rounds = [rows.sort_values("stated", kind="stable") for _, rows in scored.groupby("round")]
@@ -133,7 +133,7 @@ def noise() -> None:
     common.print_table(["Pure noise", "runs", "runs with no condition (target: 95%)"], lines)
     found = [columns(synthetic(1000 + seed, 1)) for seed in range(30)]
     real = [[name in ("x0", "x1") for name in names] for names in found]
-    line = [len(found), sum(map(any, real)), f"{np.mean(sum(real, [])):.1%}"]
+    line = [len(found), sum(map(any, real)), f"{np.concatenate(real).mean():.1%}"]
     header = ["Two real columns, runs", "runs that read one", "conditions on them (target: 80%)"]
     common.print_table(header, [line])
 

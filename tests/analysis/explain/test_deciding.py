@@ -82,7 +82,7 @@ def test_probabilities_from_a_small_table_with_idle_columns_hold_on_new_rows():
     assert chance.min() / 2 < found.min() < found.max() < (1 + chance.max()) / 2
 
 
-def test_odds_that_were_stored_with_a_discount_lean_towards_the_common_outcome_but_never_past_the_prediction():
+def test_odds_stored_with_a_discount_lean_towards_the_common_outcome_but_not_past_the_winner():
     rules = [rule("no", 5), rule("yes", 10, a=1), rule("yes", 5, b=1), rule("yes", 15, c=1)]
     model = replace(
         compact(rules, totals=(9.0, 1.0)), origin=Origin("compact", odds_per_vote={"y": 1.1})
