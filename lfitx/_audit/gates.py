@@ -66,7 +66,7 @@ def _ratio_obstacles(report: Report, title: str, rates: Rates) -> list[str]:
     own = report.conclusion("gap", title)
     if own is not None and own.verdict == "untested":
         return list(own.because)
-    withheld = any(line.not_judged == "too few outcomes" for line in rates.groups)
+    withheld = bool(rates.withheld)
     return [CAUTION] * bool(report.cautions) + ["too few people have an outcome"] * withheld
 
 

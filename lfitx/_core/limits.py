@@ -1,12 +1,8 @@
 """The largest table that lfitx takes on."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 from lfitx._core.errors import LimitError, flags
-
-if TYPE_CHECKING:  # --help imports this module, and must not wait for NumPy.
-    from lfitx._core.attributes import Attribute
 
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 10_000
@@ -29,9 +25,9 @@ def check_shape(rows: int, columns: int) -> None:
             raise LimitError(f"The table is over the limit of {limit:,} {what}. {mend}")
 
 
-def check_categories(attributes: Iterable["Attribute"]) -> None:
-    """Refuse an attribute with more values than the limit."""
-    if sizes := {one.name: one.size for one in attributes if one.size > MAX_CATEGORIES}:
+def check_categories(counts: Mapping[str, int]) -> None:
+    """Refuse the columns whose count of distinct values passes the limit."""
+    if sizes := {name: size for name, size in counts.items() if size > MAX_CATEGORIES}:
         lines = [f"Column {name!r} has {size:,} distinct values." for name, size in sizes.items()]
         raise LimitError(
             "\n".join(lines) + f"\nThat passes the limit of {MAX_CATEGORIES:,}. Group the values, "

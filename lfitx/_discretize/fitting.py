@@ -71,7 +71,7 @@ def fit_schema(
     others = tuple(fitted)
     for transformer, names in shared.values():
         fitted += _fit_transformer(replace(training, others=others), names, transformer)
-    check_categories([*fitted, *training.targets])
+    check_categories({one.name: one.size for one in [*fitted, *training.targets]})
     return Schema(in_column_order(fitted, table.features), training.targets)
 
 

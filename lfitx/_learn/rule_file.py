@@ -133,7 +133,7 @@ def _program(
     attributes |= mentioned
     if table is not None and earlier is None:
         attributes = _with_other_columns(attributes, table)
-    check_categories(attributes.values())
+    check_categories({one.name: one.size for one in attributes.values()})
     outcomes = tuple(attributes.pop(name) for name in targets)
     schema = Schema(tuple(attributes.values()), outcomes, declared.background)
 

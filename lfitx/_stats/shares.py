@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -120,8 +121,12 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
 
 def exact_p_value(first: Rate, second: Rate) -> float:
     """Test by Fisher's exact test that two rates are equal."""
-    table = [[round(r.value * r.size), round((1 - r.value) * r.size)] for r in (first, second)]
-    return float(fisher_exact(table).pvalue)
+    return _fisher(*(round(x * r.size) for r in (first, second) for x in (r.value, 1 - r.value)))
+
+
+@lru_cache(4096)  # Small strata and intersections give the same few tables again and again.
+def _fisher(a: int, b: int, c: int, d: int) -> float:
+    return float(fisher_exact([[a, b], [c, d]]).pvalue)
 
 
 def equal_rates_p_value(rates: Sequence[Rate]) -> float | None:

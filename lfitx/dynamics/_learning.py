@@ -165,7 +165,7 @@ def _schema(frame: pd.DataFrame, features: tuple[str, ...], targets: tuple[str, 
             reached = sorted(set(codes[-len(frame) :].tolist()))
             heads.append(Categories(later[0], tuple(values[code] for code in reached), ordered))
     bodies = [domains[name] for name in features if name not in lags]
-    check_categories(bodies)
+    check_categories({one.name: one.size for one in bodies})
     if gapped := [body.name for body in bodies if None in body.values]:
         warn(f"{listing(gapped)} has empty cells. (missing) counts as one more of its values.")
     measured = [

@@ -89,9 +89,9 @@ def test_bostons_race_gap_remains_with_the_controls_among_three_attributes(audit
         data / "boston_hmda.csv", f"--target deny --favorable no {protected} --controls {controls}"
     )
     assert [found.verdicts[x, "afam", "yes"] for x in ("gap", "direct")] == ["found"] * 2
-    assert_told_once(found, "afam: a difference was found", "single: ", "selfemp: ")
+    assert_told_once(found, "afam: a difference was found", "single: a ", "selfemp: no")
     for screen in found.screens:
-        race = screen.partition("afam: ")[2].partition("single: ")[0]
+        race = screen.partition("afam: ")[2].partition("single: a ")[0]
         assert ("odds ratio of 0." in race, "chance" in race) == (True, False)
 
 
@@ -111,10 +111,9 @@ def test_the_countys_women_are_paid_less_within_grades(audited, data):
     flags = "--target Base_Salary --protected Gender --by Grade --controls Grade --engine python"
     found = audited(data / "county_payroll.csv", flags)
     (pooled,) = found.report["protected"]["Gender"]["strata"]["pooled_amounts"]
-    assert (round(pooled["gap"], 4), round(pooled["error"], 4), pooled["rows"]) == (
-        -0.0434,
-        0.0042,
-        10_258,
-    )
+    assert (round(pooled["gap"], 4), pooled["rows"]) == (-0.0434, 10_258)
+    assert pooled["error"] == pytest.approx(
+        0.0044, abs=5e-5
+    )  # Robust. The classical one is 0.0042.
     assert (found.verdicts["strata", "Gender", "F"], found.report["cautions"]) == ("found", [])
     assert_told_once(found, "5.3% lower", "4.2% lower")

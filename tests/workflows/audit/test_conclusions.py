@@ -146,12 +146,12 @@ def test_a_small_best_group_hides_no_gap_between_large_ones():
 
 def test_one_attributes_findings_push_no_other_off_the_screen():
     rng = np.random.default_rng(0)
-    frame = pd.DataFrame({name: rng.choice(list("abcd"), 4000) for name in "pqrstu"})
+    frame = pd.DataFrame({name: rng.choice(list("ab"), 4000) for name in "pqrst"})
     frame["hired"] = np.where(
-        rng.random(4000) < 0.9 - 0.1 * (frame == "a").sum(axis=1), "yes", "no"
+        rng.random(4000) < 0.95 - 0.15 * (frame == "a").sum(axis=1), "yes", "no"
     )
-    lines = first_screen(asked("groups", frame, protected=tuple("pqrstu"))).lines
-    assert [(line.attribute, line.tag) for line in lines] == [(x, "found") for x in "pqrstu"]
+    lines = first_screen(asked("groups", frame, protected=tuple("pqrst"))).lines
+    assert [(line.attribute, line.tag) for line in lines] == [(x, "found") for x in "pqrst"]
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.questions.changes.figures import FIGURES, AuditedPart, part_of
-from lfitx._audit.questions.changes.record import RATIOS, Change, Changes, ChangeVerdict
+from lfitx._audit.questions.changes.record import RATIOS, Change, ChangesSince, ChangeVerdict
 from lfitx._audit.questions.groups.raw_gaps import names_reference
 from lfitx._audit.questions.proxies.record import Proxies
 from lfitx._audit.report import Report, Scope
@@ -65,7 +65,7 @@ def changes_since(report: Report, earlier: Report) -> Answers:
         for each in family:
             if found := each.ends(_LEVEL / len(family) / sum(map(bool, families.values()))):
                 changes[each.title].append(_change(each, *found))
-    return [(title, Changes(changes=tuple(own))) for title, own in changes.items()]
+    return [(title, ChangesSince(changes=tuple(own))) for title, own in changes.items()]
 
 
 def _earlier_part(earlier: Report, scope: Scope) -> AuditedPart | None:

@@ -2,7 +2,7 @@
 
 from lfitx._audit.question import Question
 from lfitx._audit.questions.changes import comparable, compute, evidence, sentences
-from lfitx._audit.questions.changes.record import Change, Changes
+from lfitx._audit.questions.changes.record import Change, ChangesSince
 from lfitx._pages.tables import tabulate
 
 QUESTION = Question(
@@ -10,25 +10,25 @@ QUESTION = Question(
     title="What has changed since the earlier audit?",
     answer=compute.answer,
     check=comparable.check,
-    record=Changes,
+    record=ChangesSince,
     crossed=True,
     findings=sentences.findings,
     helpers={"words": sentences},
     tables={
         "changes": lambda r: tabulate(
-            Change, {k: x.changes for k, x in r.each(Changes, crossed=True).items()}
+            Change, {k: x.changes for k, x in r.each(ChangesSince, crossed=True).items()}
         )
     },
     facts={
         "change(Attribute, Group, Measure, Before, After, Verdict)": lambda report: [
             (report.term(name), x.group, x.measure, x.before, x.after, x.verdict)
-            for name, found in report.each(Changes, crossed=True).items()
+            for name, found in report.each(ChangesSince, crossed=True).items()
             for x in found.changes
             if x.stratum is None
         ],
         "stratum_change(Attribute, Stratum, Group, Measure, Before, After, Verdict)": lambda r: [
             (name, x.stratum, x.group, x.measure, x.before, x.after, x.verdict)
-            for name, found in r.each(Changes).items()
+            for name, found in r.each(ChangesSince).items()
             for x in found.changes
             if x.stratum is not None
         ],

@@ -30,5 +30,5 @@ class Change:
 
 
 @record
-class Changes:
+class ChangesSince:
     changes: tuple[Change, ...]

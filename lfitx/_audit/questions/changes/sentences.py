@@ -6,7 +6,7 @@ from lfitx._audit.finding import Finding
 from lfitx._audit.naming import people, place
 from lfitx._audit.questions.amounts.record import Amounts
 from lfitx._audit.questions.changes.evidence import of_change
-from lfitx._audit.questions.changes.record import RATIOS, Change, Changes
+from lfitx._audit.questions.changes.record import RATIOS, Change, ChangesSince
 from lfitx._audit.report import Report
 from lfitx._audit.wording import signed
 from lfitx._pages.wording import joined
@@ -25,7 +25,7 @@ MEASURES = {
 
 def findings(report: Report) -> Iterator[Finding]:
     """Give each clear change, the worse first, or say that there is none."""
-    for title, found in report.each(Changes, crossed=True).items():
+    for title, found in report.each(ChangesSince, crossed=True).items():
         clear = [change for change in found.changes if change.verdict != "no clear change"]
         clear.sort(key=lambda change: change.verdict != "worse")
         scope = report.scopes[title]

@@ -27,10 +27,7 @@ def of_gap(title: str, rates: Rates, gap: RawGap, question: str = "gap") -> Evid
         if adverse is None
         else is_below(FIVE_FOURTHS, adverse),
     )
-    withheld = any(
-        x.group == gap.group and x.not_judged == "too few outcomes" for x in rates.groups
-    )
-    if withheld and not gap.confirmed:
+    if gap.group in rates.withheld and not gap.confirmed:
         shows = ("too_few_people_have_an_outcome",)
     elif gap.rate == gap.reference_rate == 0:
         shows = ("nobody_in_either_group_has_the_favorable_outcome",)

@@ -1,5 +1,7 @@
 """Records of how the groups of one attribute fare. Every interval is a 95% interval."""
 
+from functools import cached_property
+
 from lfitx._core.condition import Condition
 from lfitx._core.records import absent, record
 from lfitx._population.groups import Group, NotJudged
@@ -75,3 +77,8 @@ class Rates:
     equal_rates_p_value: float | None
     raw_gaps: tuple[RawGap, ...] = ()
     memberships: tuple[Membership, ...] | None = absent()
+
+    @cached_property
+    def withheld(self) -> frozenset[Group]:
+        """The groups that are large enough, but in which too few people have an outcome."""
+        return frozenset(x.group for x in self.groups if x.not_judged == "too few outcomes")
