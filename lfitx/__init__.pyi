@@ -7,6 +7,8 @@ from ._analysis.pruning import prune as prune
 from ._audit.finding import Finding as Finding
 from ._audit.result import Audit as Audit
 from ._audit.run import audit as audit
+from ._check.result import PolicyCheck as PolicyCheck
+from ._check.run import check as check
 from ._core.condition import Condition as Condition
 from ._core.errors import EngineError as EngineError
 from ._core.errors import InputError as InputError

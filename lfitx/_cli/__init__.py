@@ -21,6 +21,7 @@ COMMANDS = (
     "balance",
     "predict",
     "explain",
+    "check",
     "verify",
     "query",
     "export",

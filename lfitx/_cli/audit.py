@@ -244,7 +244,7 @@ def run(
             protected=protected,
             favorable=favorable or None,
             weight=weight,
-            reference=_references(reference or [], protected),
+            reference=options.references(reference or [], protected),
             program=given,
             ignore=ignore,
             keep=keep,
@@ -278,19 +278,9 @@ def show_audit(audit: "Audit") -> None:
             terminal.table(*part)
 
 
-def _references(items: list[str], protected: list[str]) -> dict[str, str]:
-    found = {}
-    for item in items:
-        name, group = _scoped(item, protected)
-        if name is None and len(set(protected)) > 1:
-            raise InputError(f"--reference needs a protected column, as in {protected[0]}={item}.")
-        found[name or protected[0]] = group
-    return found
-
-
 def _unknown(items: list[str], protected: list[str]) -> dict[str | None, list[str]]:
     found: dict[str | None, list[str]] = {}
-    for name, value in (_scoped(item, protected) for item in items):
+    for name, value in (options.scoped(item, protected) for item in items):
         found.setdefault(name, []).append(value)
     return found
 
@@ -298,7 +288,7 @@ def _unknown(items: list[str], protected: list[str]) -> dict[str | None, list[st
 def _labels(items: list[str], columns: list[str]) -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = {}
     for item in items:
-        column, rest = _scoped(item, columns, ":")
+        column, rest = options.scoped(item, columns, ":")
         code, _, name = rest.rpartition("=")
         if column is None or not code:
             raise InputError(
@@ -307,13 +297,6 @@ def _labels(items: list[str], columns: list[str]) -> dict[str, dict[str, str]]:
         if found.setdefault(column, {}).setdefault(code, name) != name:
             raise InputError(f"--label gives {code!r} in {column!r} two different names.")
     return found
-
-
-def _scoped(item: str, protected: list[str], mark: str = "=") -> tuple[str | None, str]:
-    """Split ``[COL=]VALUE`` at the column's name, as a group such as ``>=65`` holds a ``=`` too."""
-    names = [name for name in protected if item[: len(name) + 1].lower() == (name + mark).lower()]
-    name = max(names, key=lambda name: (len(name), item.startswith(name)), default=None)
-    return name, item if name is None else item[len(name) + 1 :]
 
 
 def _listed(items: list[str], columns: Collection[str]) -> list[str]:

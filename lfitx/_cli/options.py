@@ -209,3 +209,21 @@ def assignments(flag: str, items: list[str] | None) -> dict[str, str]:
             raise InputError(f"{flag} takes COLUMN=VALUE, got {item!r}.")
         pairs[name] = value
     return pairs
+
+
+def references(items: list[str], protected: list[str]) -> dict[str, str]:
+    """Read repeated ``--reference [COL=]GROUP`` options."""
+    found = {}
+    for item in items:
+        name, group = scoped(item, protected)
+        if name is None and len(set(protected)) > 1:
+            raise InputError(f"--reference needs a protected column, as in {protected[0]}={item}.")
+        found[name or protected[0]] = group
+    return found
+
+
+def scoped(item: str, protected: list[str], mark: str = "=") -> tuple[str | None, str]:
+    """Split ``[COL=]VALUE`` at the column's name, as a group such as ``>=65`` holds a ``=`` too."""
+    names = [name for name in protected if item[: len(name) + 1].lower() == (name + mark).lower()]
+    name = max(names, key=lambda name: (len(name), item.startswith(name)), default=None)
+    return name, item if name is None else item[len(name) + 1 :]

@@ -6,7 +6,8 @@ from workflows.audit.helpers import counted
 
 from lfitx._audit.gates import ratio_failures
 from lfitx._audit.stored import as_report
-from lfitx._cli.audit import _references, show_audit
+from lfitx._cli.audit import show_audit
+from lfitx._cli.options import references
 
 FLAGS = ("--target", "hired", "--favorable", "yes", "--protected", "sex", "--jobs", "1")
 
@@ -79,7 +80,7 @@ def test_an_empty_table_exits_2(cli, tmp_path):
 
 
 def test_a_reference_may_hold_an_equals_sign():
-    assert _references([">=65"], ["age"]) == _references(["age=>=65"], ["age"]) == {"age": ">=65"}
+    assert references([">=65"], ["age"]) == references(["age=>=65"], ["age"]) == {"age": ">=65"}
 
 
 def test_with_a_baseline_the_terminal_shows_the_statistics_of_the_rules(result, capsys):

@@ -1,0 +1,1 @@
+"""Hold a table of decisions to a written policy."""
