@@ -67,6 +67,8 @@ def _untested(report: Report) -> Iterator[Finding]:
                 why = joined(
                     dict.fromkeys(y for x in some for y in x.because if y not in (HANDFUL, CAUTION))
                 )
+                if all(HANDFUL in x.because for x in some):
+                    why = "they are only a handful of people"
                 left[who, why].append(question)
         for (who, why), questions in left.items():
             asked = joined(map(QUESTION_WORDS.__getitem__, questions), 7, "or")

@@ -41,7 +41,9 @@ def _disparities(report: Report, title: str, rates: Rates) -> Iterator[Finding]:
         said = f"Shown but not judged, as their {title} is not stated: {names}, {rows}."
         yield Finding(severity="untested", headline=said, attribute=title)
     by_standing: dict[Severity, list[RawGap]] = defaultdict(list)
-    for gap in sorted(rates.raw_gaps, key=lambda gap: (gap.p_value, gap.z)):
+    # The other questions compare with the largest group, so a gap from that one is told first.
+    sizes = {line.group: line.rows for line in rates.groups}
+    for gap in sorted(rates.raw_gaps, key=lambda x: (-sizes.get(x.reference, 0), x.p_value, x.z)):
         by_standing[report.standings[of_gap(title, rates, gap)]].append(gap)
     severity: Severity = next((x for x in get_args(Severity) if x in by_standing), "untested")
     if severity == "untested":
@@ -79,7 +81,7 @@ def _found(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
     headline = f"Outcomes differ by {title}: {_rates(report, title, gap)}"
     if gap.ratio is not None and is_below(gap.ratio, FOUR_FIFTHS):
         headline += f", {_ratio(gap)}."
-        more.append("That is below four fifths, the usual line for a serious gap.")
+        more.append("That ratio is below four fifths, the usual line for a serious gap.")
         if gap.ratio_interval and gap.ratio_interval[1] >= FOUR_FIFTHS:
             more[0] = f"{more[0][:-1]}, although the interval reaches above it."
     else:
