@@ -30,8 +30,8 @@ def applicants(rows=4000, seed=0):
     return frame, 0.45 + 0.25 * expit(2 * merit)
 
 
-def rules(frame, chance, **options):
-    drawn = np.random.default_rng(1).random(len(frame)) < chance
+def rules(frame, chance, seed=0, **options):
+    drawn = np.random.default_rng(1 + 1000 * seed).random(len(frame)) < chance
     hired = frame.assign(hired=np.where(drawn, "yes", "no"))
     return effects(hired, **{"reference": "m", "redraws": 39, **options}).where
 
@@ -52,14 +52,16 @@ def test_a_planted_subgroup_is_named_with_its_size_and_effect():
 
 @pytest.mark.parametrize("kind", ["none", "points", "odds"])
 def test_an_effect_that_is_the_same_everywhere_gives_no_rule(kind):
+    """False rules in 30% of tables would fail this nine times in ten, for each kind."""
+
     def alarm(seed):
-        frame, chance = applicants(3000, seed)
+        frame, chance = applicants(700, seed)
         female = frame["sex"] == "f"
         steep = expit(3 * frame["merit"] - 2 * female)
         chances = {"none": chance, "points": chance - 0.2 * female, "odds": steep}
-        return bool(rules(frame, chances[kind], engine="python"))
+        return bool(rules(frame, chances[kind], seed, engine="python", redraws=19))
 
-    assert sum(map(alarm, range(2, 5))) <= 1  # One run in twenty is a false alarm.
+    assert sum(map(alarm, range(2, 22))) <= 3
 
 
 def test_a_pocket_of_women_where_everyone_fares_badly_is_no_bias():

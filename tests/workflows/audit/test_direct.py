@@ -35,13 +35,32 @@ def confounded(link, seed, penalty=0.0, rows=800):
 
 
 def test_a_merit_that_differs_by_group_is_rarely_taken_for_a_direct_effect():
+    """A rate of 15% would fail this nine times in ten, and one of 30% always."""
     verdicts = []
-    for seed, link in enumerate([*LINKS] * 3):
-        frame, weight = confounded(link, seed)
+    for seed, link in enumerate([*LINKS] * 20):
+        frame, weight = confounded(link, seed, rows=300)
+        if seed % 8 >= 4:  # Decide by lot, at the chance that the score gives.
+            frame["score"] = np.random.default_rng([seed, 1]).random(300) < frame["score"]
+        options = {
+            "weight": weight,
+            "random_state": seed,
+            "favorable": True if seed % 8 >= 4 else None,
+        }
+        verdicts.append(direct(frame, **options)["verdict"])
+    assert verdicts.count("none found") >= 73
+
+
+def test_the_cross_fitted_statistic_of_a_fair_table_is_about_standard_normal():
+    """False alarms in 30% of tables would need a mean square of 3.5 or more."""
+    squares = []
+    for seed, link in enumerate([*LINKS, "continuous", "nonlinear"]):
+        frame, weight = confounded(link, seed, rows=3200)
         scores = frame.groupby("gender")["score"].mean()
         assert scores["male"] - scores["female"] > 0.04
-        verdicts.append(direct(frame, weight=weight, random_state=seed)["verdict"])
-    assert verdicts.count("none found") >= 10
+        model = fit_attribute(population_of(frame, "score", ("gender",), weight=weight), "gender")
+        assert (model.residuals.inflation == 1).all()
+        squares += [model.test.z[model.residuals.measures.main, 0, 0] ** 2]
+    assert np.mean(squares) < 2
 
 
 @pytest.mark.parametrize("link", LINKS)
