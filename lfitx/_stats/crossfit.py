@@ -4,8 +4,8 @@ A linear or logistic model of curves and surfaces is right for smooth effects, w
 only in steps. Boosted trees find what it lacks. Both are cross-fitted, and blended by their
 held-out fit, which also calibrates the result.
 
-In a small table the random folds would move an effect by as much as its standard error, and trees
-have too few rows to add much. There the smooth model is fitted alone, once, to all the rows.
+In a small table the random folds would move an effect by as much as its standard error. There the
+smooth model is fitted once, to all the rows, and trees join it only where they are needed.
 """
 
 from collections.abc import Sequence
@@ -39,6 +39,7 @@ _FEWEST_FILLED = 20  # A leaf needs that many rows, so an emptier column offers 
 _FEW_PEOPLE = 1_000
 _PEOPLE_PER_TERM = 20
 _MOST_SMALL = 5_000
+_SMALL_SPLITS = 4  # Averaging over that many halves the trees' noise.
 
 Target = Codes | Floats
 """Integer classes, or amounts."""
@@ -83,52 +84,68 @@ def is_small(design: Design, people: Codes | None) -> bool:
     return len(firsts(people, rows)) <= most and max(rows / 10, terms) <= _MOST_SMALL
 
 
-def fit_in_sample(inputs: Inputs, screened: Screened, people: Codes | None) -> Fit:
-    """Fit the smooth model alone to all the rows.
-
-    Such a fit depends on the target only through its sums over the terms. Once the terms are
-    projected out of the residuals, it has therefore taken nothing from the effect.
-    """
-    target, found, size = screened.target, screened.interactions, _size(screened.target)
-    rows = np.arange(len(target))
-    ridge = len(rows) / len(firsts(people, len(rows)))  # A person counts once against the penalty.
-
-    def expected(terms: sparse.csr_array) -> Floats:
-        scores = terms @ _smooth(terms, target, size, ridge, tolerance=1e-7)
-        return softmax(scores, axis=1) if size else scores
-
-    additive = expected(inputs.design.additive)
-    return Fit(expected(inputs.of(found, rows)) if found else additive, additive, found)
-
-
 @dataclass(frozen=True)
 class CrossFit:
     """The nuisance models of one design. ``jobs`` workers grow the folds' trees."""
 
     label: str
     inputs: Inputs
+    people: Codes | None
     seed: int
     jobs: int | None
 
-    def fits(self, screened: Sequence[Screened], people: Codes | None) -> list[Fit]:
+    def fits(self, screened: Sequence[Screened]) -> list[Fit]:
         """Model each of some targets by itself."""
-        design, targets = self.inputs.design, [each.target for each in screened]
-        lone = len(firsts(people, len(design.tree)))
+        folds, fits = self._folds(screened, self.seed), []
+        for target, rows, plain, found in screened:
+            both, additive = (
+                self._held_out(found, target, folds),
+                self.inputs.design.additive @ plain,
+            )
+            if _size(target):  # Undo the thinning of the commoner classes.
+                kept = np.bincount(target[rows], minlength=_size(target)) + 0.5
+                additive = softmax(additive + np.log((np.bincount(target) + 0.5) / kept), axis=1)
+            fits.append(Fit(_blend(both, target, both), additive, found))
+        return fits
+
+    def small_fits(self, screened: Sequence[Screened]) -> list[Fit]:
+        """Do so for a small table, with the smooth model fitted to all the rows.
+
+        That fit depends on the target only through its sums over the terms. Once the terms are
+        projected out of the residuals, it has therefore taken nothing from the effect.
+        """
+        # What a surface misses of a sharp interaction biases the effect if all the targets have it.
+        sharp = set.intersection(*({*each.interactions} for each in screened))
+        splits = [
+            self._folds(screened, self.seed + k) for k in range(_SMALL_SPLITS if sharp else 0)
+        ]
+        rows, fits = np.arange(len(self.inputs.design.tree)), []
+        ridge = len(rows) / len(firsts(self.people, len(rows)))  # A person counts once against it.
+        for target, _, _, found in screened:
+            size, designs = _size(target), [self.inputs.design.additive]
+            designs += [self.inputs.of(found, rows)] if found else []
+            scores = [x @ _smooth(x, target, size, ridge, tolerance=1e-7) for x in designs]
+            additive, expected = (
+                softmax(x, axis=1) if size else x for x in (scores[0], scores[-1])
+            )
+            if splits:
+                both = np.mean([self._held_out(found, target, folds) for folds in splits], axis=0)
+                expected = _blend(both, target, np.array([scores[-1], both[1]]))
+            fits.append(Fit(expected, additive, found))
+        return fits
+
+    def _folds(self, screened: Sequence[Screened], seed: int) -> NDArray[np.intp]:
+        targets = [each.target for each in screened]
+        lone = len(firsts(self.people, len(targets[0])))
         # More folds leave more rows to learn from, of which a large table has enough.
         count = 5 if lone <= 5_000 else 3 if lone <= 24_000 else 2
         # Each model's errors lean towards its held-out rows. With shared folds, the leans cancel.
         sizes = [max(_size(x), 1) for x in targets]
         strata = np.ravel_multi_index([*map(_strata, targets)], sizes).astype(np.int32)
-        folds, fits = assign_folds(strata, count, self.seed, people), []
-        for target, rows, plain, found in screened:
-            expected, additive = self._held_out(found, target, folds), design.additive @ plain
-            if _size(target):  # Undo the thinning of the commoner classes.
-                kept = np.bincount(target[rows], minlength=_size(target)) + 0.5
-                additive = softmax(additive + np.log((np.bincount(target) + 0.5) / kept), axis=1)
-            fits.append(Fit(expected, additive, found))
-        return fits
+        return assign_folds(strata, count, seed, self.people)
 
     def _held_out(self, found: list[Interaction], target: Any, folds: NDArray[np.intp]) -> Floats:
+        """Give the smooth model's held-out scores, and the trees'."""
         design, size, splits = self.inputs.design, _size(target), _splits(target, folds)
         both, tasks = np.zeros((2, len(target), max(size, 1))), []
         for rows, held_out in splits:
@@ -143,7 +160,7 @@ class CrossFit:
         for trees, (_, held_out) in zip(grown, splits, strict=True):
             for held in held_out if trees is not None else ():
                 both[1, held] = _scores(trees, design.tree[held], size)
-        return _blend(both, target) if size else _blend_amounts(both, target)
+        return both
 
 
 def _splits(
@@ -239,18 +256,26 @@ def _logistic(
     return coefficients
 
 
-def _blend_amounts(both: Floats, amounts: Floats) -> Floats:
-    terms = np.column_stack([np.ones(len(amounts)), *both])
-    return terms @ np.linalg.lstsq(terms, amounts[:, None], rcond=None)[0]
+def _blend(held_out: Floats, target: Any, scores: Floats) -> Floats:
+    """Weigh the smooth model against the trees by their ``held_out`` scores, and mix ``scores``."""
+    if not _size(target):
+        ones = np.ones(len(target))
+        terms = np.column_stack([ones, *held_out])
+        weights = np.linalg.lstsq(terms, target[:, None], rcond=None)[0]
+        return np.column_stack([ones, *scores]) @ weights
+    smooth, trees, *shifts = _class_weights(held_out, target)
+    return softmax(smooth * _log_chances(scores[0]) + trees * scores[1] + shifts, axis=1)
 
 
-def _blend(logs: Floats, classes: Codes) -> Floats:
-    """``logs`` has the smooth model's scores, which become log chances here, and the trees'."""
+def _log_chances(scores: Floats) -> Floats:
+    return np.maximum(log_softmax(scores, axis=1), np.log(_FLOOR))
+
+
+def _class_weights(logs: Floats, classes: Codes) -> Floats:
     size = logs.shape[2]
-    logs[0] = np.maximum(log_softmax(logs[0], axis=1), np.log(_FLOOR))
     # The rows of a very large table are thinned at random, which keeps the classes' shares.
     step = -(-len(classes) // (2 * MOST_TRAINING_ROWS))
-    some = np.ascontiguousarray(logs[:, ::step].transpose(0, 2, 1))
+    some = np.array([_log_chances(logs[0, ::step]).T, logs[1, ::step].T], order="C")
     observed = classes[::step] == np.arange(size)[:, None]
     hits = np.flatnonzero(observed)
 
@@ -262,5 +287,4 @@ def _blend(logs: Floats, classes: Codes) -> Floats:
         return -fitted.take(hits).sum(), gradient
 
     start = np.array([0.5, 0.5, *[0.0] * size])
-    found = minimize(loss, start, jac=True, bounds=[(0, 10), (0, 10), *[(None, None)] * size]).x
-    return softmax(found[0] * logs[0] + found[1] * logs[1] + found[2:], axis=1)
+    return minimize(loss, start, jac=True, bounds=[(0, 10), (0, 10), *[(None, None)] * size]).x

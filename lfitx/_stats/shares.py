@@ -71,15 +71,19 @@ class Sample:
         """Give the share of hits under each code, or None where there is no row.
 
         The interval is Wilson's at Kish's effective size: weights move a rate, but add no people.
-        That size shrinks by as much as a person's rows agree with each other.
+        That size shrinks by as much as a person's rows agree with each other, under that code or
+        under all of them together. A few people alone can hide how much that is.
         """
         totals = np.bincount(codes, self.weights, size)
         values = quotient(np.bincount(codes, self.weights * hits, size), totals)
         sizes = quotient(totals**2, np.bincount(codes, self.weights**2, size))
         if self.people is not None:
             errors = self.weights * (hits - values[codes])
-            kept = quotient(np.bincount(codes, errors**2, size), self.squares(errors, codes, size))
+            alone, together = np.bincount(codes, errors**2, size), self.squares(errors, codes, size)
             fewest = quotient(totals**2, self.squares(self.weights, codes, size))
+            further = quotient(sizes, fewest) - 1  # The rows that each person has beside the first.
+            correlation = max(quotient((together - alone).sum(), alone @ further).item(), 0)
+            kept = np.minimum(quotient(alone, together), 1 / (1 + correlation * further.clip(0)))
             sizes = np.clip(sizes * kept * (values % 1 > 0), fewest, sizes)
         return [wilson(v, n) if n else None for v, n in zip(values, sizes, strict=True)]
 

@@ -2,7 +2,7 @@
 
 The outcome is a function of the other columns plus an effect of the group. Both nuisance models
 are cross-fitted, and the effect is the slope of one residual on the other. This is known as double
-machine learning (Chernozhukov and others, 2018). A small table is not split into folds.
+machine learning (Chernozhukov and others, 2018). A small table is fitted in sample.
 """
 
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from lfitx._core.condition import Condition
 from lfitx._core.progress import track
 from lfitx._core.table import Column
 from lfitx._population.population import Population
-from lfitx._stats.crossfit import CrossFit, fit_in_sample, is_small, screen
+from lfitx._stats.crossfit import CrossFit, is_small, screen
 from lfitx._stats.design import build_design
 from lfitx._stats.interactions import Inputs
 from lfitx._stats.samples import firsts
@@ -89,11 +89,12 @@ def _fit(
         design, slices = build_design(columns, rows, classes, outcome.astype(np.float64), people)
         screened = [screen(design, x, people) for x in (classes, outcome)]
     inputs, seed = Inputs(design), int(population.random(f"folds {name}").integers(2**30))
-    if small := is_small(design, people):
-        fits = [fit_in_sample(inputs, each, people) for each in screened]
-    else:
-        jobs = population.settings.n_jobs
-        fits = CrossFit(f"Testing {name}", inputs, seed, jobs).fits(screened, people)
+    models = CrossFit(f"Testing {name}", inputs, people, seed, population.settings.n_jobs)
+    fits = (
+        models.small_fits(screened)
+        if (small := is_small(design, people))
+        else models.fits(screened)
+    )
     squares = projection(inputs, screened, weights)
     residuals = find_residuals(squares, classes, measures, fits, people, in_sample=small)
 
@@ -101,7 +102,7 @@ def _fit(
     compared = [code for code in own.compared if {code, own.reference} <= place.keys()]
     pairs = [(place[code], place[own.reference]) for code in compared]
     parts = find_parts(design, residuals, squares, population.weights[rows], pairs)
-    del design, inputs, squares  # The largest arrays of an audit.
+    del design, inputs, models, squares  # The largest arrays of an audit.
     comparisons = [against_reference(residuals, rows, pair) for pair in pairs]
     return PartiallyLinear(
         rows=rows,

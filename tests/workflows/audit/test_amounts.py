@@ -4,18 +4,20 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import mannwhitneyu
-from workflows.audit.helpers import population_of
+from workflows.audit.helpers import inquiry_into
 
+from lfitx._audit.effects.controls import regressions
 from lfitx._audit.questions.amounts.compute import amount_gaps, group_amounts, with_log_gaps
 
 PAY = pd.DataFrame({"sex": list("ffmfmfmm"), "pay": [10, 20, 30, 40, 50, 60, 70, 130]})
 
 
 def described(frame, **options):
-    case = population_of(frame, "pay", **{"min_group": 2, "reference": "m", **options})
-    groups = case.groups["sex"]
+    inquiry = inquiry_into(frame, "pay", **{"min_group": 2, "reference": "m", **options})
+    case = inquiry.population
+    groups, own = case.groups["sex"], regressions(inquiry).get("sex")
     lines = group_amounts(groups, case.amounts, case.sample, case.settings.hide_below)
-    return lines, with_log_gaps(case, "sex", amount_gaps(groups, lines, case.amounts, case.sample))
+    return lines, with_log_gaps(groups, own, amount_gaps(groups, lines, case.amounts, case.sample))
 
 
 def quarters(line):

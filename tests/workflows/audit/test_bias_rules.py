@@ -169,3 +169,18 @@ def test_a_column_that_the_data_cannot_tell_from_the_rules_is_its_rival():
     assert [*map(str, ages)] == ["age > 50", "job = nurse"]
     assert (years[0].attribute, years[1]) == ("born", ages[1])
     assert years[0].high == pytest.approx(1969, abs=1)
+
+
+def test_the_finding_and_the_table_name_the_rivals():
+    frame, _ = applicants(400)
+    frame["born"] = 2020 - frame["age"]
+
+    def model(rows):
+        return ~((rows["sex"] == "f") & (rows["age"] > 50))
+
+    options = {"protected": "sex", "favorable": True, "redraws": 19, "engine": "python"}
+    result = lfitx.audit(frame, model=model, **options)
+    assert result.table("where")[["body", "rivals"]].to_numpy().tolist() == [
+        ["age > 50", "born <= 1969"]
+    ]
+    assert "fit about as well with born in place of age" in str(result)

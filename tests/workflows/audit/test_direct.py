@@ -276,3 +276,12 @@ def test_bostons_race_gap_stands_beside_two_more_attributes(data):
     found = report.of(DirectEffect, "afam").direct
     assert (found.verdict, found.disfavored) == ("direct", ("yes",))
     assert found.p_value < 0.02
+
+
+def test_a_sharp_interaction_that_group_and_outcome_share_is_no_effect_in_a_small_table():
+    rng = np.random.default_rng(0)
+    x, y, noise = rng.normal(size=(3, 700))
+    gender = np.where(rng.random(700) < expit(1.5 * np.sign(x * y)), "male", "female")
+    frame = pd.DataFrame({"x": x, "y": y, "gender": gender, "score": np.sign(x * y) + noise / 2})
+    gap = adjusted(frame)
+    assert gap.low < 0 < gap.high

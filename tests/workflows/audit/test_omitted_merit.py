@@ -6,6 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 from workflows.audit.helpers import asked
 
+from lfitx._audit.findings import findings
 from lfitx._audit.questions.gaps.record import Gaps
 from lfitx._stats.sensitivity import Sensitivity, Strength
 
@@ -76,3 +77,16 @@ def test_no_merit_can_explain_more_than_all_of_the_group():
     found = Sensitivity(1.0, 1.0, {"job": Strength(0.3, 0.1)})
     assert found.left("job", 1) > found.left("job", 2)
     assert found.left("job", 3) is None
+
+
+def test_the_finding_says_what_an_omitted_merit_would_leave():
+    def said(frame):
+        report = asked("groups amounts gaps direct", frame, "pay", reference="m")
+        return next(x.headline for x in findings(report) if x.kind == "gaps")
+
+    frame = staff(effect=-6).drop(columns="drive")
+    gap = gap_of(frame)
+    left = f"{gap.benchmarks[2].direct / gap.direct:.0%}"
+    assert f"An unrecorded merit three times as strong as skill would leave {left}" in said(frame)
+    assert "as skill could explain that" in said(staff(effect=-0.5).drop(columns="drive"))
+    assert "unrecorded" not in said(staff(effect=0))

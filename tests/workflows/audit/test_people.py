@@ -6,6 +6,7 @@ import pytest
 from workflows.audit.helpers import counted, direct, population_of, rates
 
 import lfitx
+from lfitx._stats.shares import Sample
 
 
 def staff(size, seed=0, digits=1):
@@ -141,3 +142,11 @@ def test_repeats_that_nobody_named_reach_the_direct_effect_test(shown_by):
     noticed = width(named if shown_by == "id" else frame.reset_index(drop=True))
     assert noticed == pytest.approx(width(named, person="employee_id"), rel=0.1)
     assert noticed > 1.4 * width(named.assign(employee_id=named.index), person="employee_id")
+
+
+def test_a_few_people_whose_rows_happen_to_vary_do_not_count_as_many():
+    """Each of 60 people always has one outcome. Four more have the same rate as each other."""
+    hits = np.concatenate([np.repeat(np.arange(60) % 2, 10), np.tile(np.arange(10) > 0, 4)]) > 0
+    people, codes = np.repeat(np.arange(64, dtype=np.int32), 10), 1 * (np.arange(640) >= 600)
+    many, few = Sample(np.ones(640), people).shares(hits, codes, 2)
+    assert (many.size, few.size) == pytest.approx((60, 4), rel=0.05)

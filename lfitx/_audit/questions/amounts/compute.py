@@ -7,15 +7,14 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import stdtrit
 
+from lfitx._audit.effects.controls import Controlled, regressions
 from lfitx._audit.effects.pairs import paired_groups
 from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.questions.amounts.record import Amount, Amounts, GroupAmounts
 from lfitx._audit.questions.groups.raw_gaps import gap_level
 from lfitx._core.cells import Floats
 from lfitx._population.groups import Groups
-from lfitx._population.population import Population
 from lfitx._stats.raw_gaps import rank_p_value
-from lfitx._stats.regression import least_squares
 from lfitx._stats.shares import LEVEL, Estimate, Sample, ratio
 
 _MOST_NEGATIVE = 0.05
@@ -33,7 +32,7 @@ def answer(inquiry: Inquiry) -> Answers:
         )
         lines = amount_gaps(groups, quartiles, amounts, population.sample)
         level = gap_level(inquiry.report, (name,)) / max(groups.pairs(len(groups.tested)), 1)
-        lines = confirmed(with_log_gaps(population, name, lines), level)
+        lines = confirmed(with_log_gaps(groups, regressions(inquiry).get(name), lines), level)
         adjusted = tuple(_adjusted(inquiry, name, line) for line in lines)
         yield name, Amounts(quartiles=quartiles, amounts=adjusted)
 
@@ -147,27 +146,21 @@ def _median(amounts: Floats, weights: Floats) -> float:
     return float(amounts[order[np.searchsorted(running, [0.5 - 1e-10, 0.5 + 1e-10])]].mean())
 
 
-def with_log_gaps(population: Population, name: str, lines: Sequence[Amount]) -> tuple[Amount, ...]:
+def with_log_gaps(
+    groups: Groups, own: Controlled | None, lines: Sequence[Amount]
+) -> tuple[Amount, ...]:
     """Add the regression of the logarithm on the controls, if every amount is above zero."""
-    groups, rows = population.groups[name], population.known
-    if population.controls is None or population.amounts is None or groups.reference is None:
+    if own is None or own.scale != "logarithm":
         return tuple(lines)
-    if population.amounts[rows].min() <= 0:
-        return tuple(lines)
-    logs, codes, sample = (
-        np.log(population.amounts[rows]),
-        groups.codes[rows],
-        population.sample.take(rows),
-    )
-    fit = least_squares(logs, codes, groups.reference, population.held_equal(name)[rows], sample)
 
     def mean(code: int | None) -> float:
-        return float(np.average(logs[codes == code], weights=sample.weights[codes == code]))
+        rows = own.groups == code
+        return float(np.average(own.outcome[rows], weights=own.sample.weights[rows]))
 
     def filled(line: Amount) -> Amount:
         code = groups.labels.index(line.group)
         line = replace(line, log_gap=mean(code) - mean(groups.reference))
-        if isinstance(found := fit.coefficients[code], str):
+        if isinstance(found := own.linear.coefficients[code], str):
             return line
         return replace(line, log_adjusted=found.value, log_interval=found.interval)
 

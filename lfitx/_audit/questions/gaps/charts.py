@@ -3,7 +3,7 @@
 from lfitx._audit.marks import axis_label, effect_mark
 from lfitx._audit.naming import label
 from lfitx._audit.questions.gaps.record import Gap, Part
-from lfitx._audit.questions.gaps.sentences import is_clear
+from lfitx._audit.questions.gaps.sentences import is_clear, part_name
 from lfitx._audit.report import Report
 from lfitx._pages.chart import Chart
 
@@ -16,7 +16,7 @@ def gap_parts(report: Report, name: str, gap: Gap) -> Chart:
     lines = [("whole gap", effect_mark(gap.unit, gap.gap))]
     for x in parts:
         lines.append(
-            (x.attribute + " (proxy)" * x.proxy, effect_mark(gap.unit, x.effect, x.low, x.high))
+            (part_name(x) + " (proxy)" * x.proxy, effect_mark(gap.unit, x.effect, x.low, x.high))
         )
     if rest is not None:
         lines.append(("other columns", effect_mark(gap.unit, rest)))

@@ -8,10 +8,9 @@ from lfitx._audit.questions.gaps.record import Gap, Gaps
 from lfitx._audit.report import Report
 from lfitx._pages.tables import group_cell
 
-_PART = ["kind", "part", "effect", "low", "high", "proxy"]
-
-
+_PART = ["kind", "part", "effect", "low", "high", "proxy", "shared_with"]
 _WHOLE = ["odds_ratio", "odds_low", "odds_high", "odds_reason", "unit"]
+_ROBUSTNESS = ["robustness", "robustness_significant", "robustness_effect", "robustness_unit"]
 
 
 def all_gaps(report: Report) -> list[tuple[str, Gap]]:
@@ -24,13 +23,28 @@ def _table(report: Report) -> pd.DataFrame:
     lines = []
     for name, gap in all_gaps(report):
         parts = [
-            *(("column", x.attribute, x.effect, x.low, x.high, x.proxy) for x in gap.parts),
-            ("combined", "combined", gap.combined, None, None, False),
-            ("direct", "direct", gap.direct, gap.low, gap.high, False),
+            *(
+                ("column", x.attribute, x.effect, x.low, x.high, x.proxy, ", ".join(x.shared_with))
+                for x in gap.parts
+            ),
+            ("combined", "combined", gap.combined, None, None, False, ""),
+            ("direct", "direct", gap.direct, gap.low, gap.high, False, ""),
         ]
         whose = name, group_cell(gap.group), group_cell(gap.reference), gap.gap
-        lines += [(*whose, *part, *(getattr(gap, key) for key in _WHOLE)) for part in parts]
-    return pd.DataFrame(lines, columns=["attribute", "group", "reference", "gap", *_PART, *_WHOLE])
+        lines += [
+            (*whose, *part, *(getattr(gap, key) for key in _WHOLE + _ROBUSTNESS)) for part in parts
+        ]
+    columns = ["attribute", "group", "reference", "gap", *_PART, *_WHOLE, *_ROBUSTNESS]
+    return pd.DataFrame(lines, columns=columns)
+
+
+def _benchmarks(report: Report) -> pd.DataFrame:
+    lines = [
+        (name, group_cell(gap.group), x.attribute, x.times, x.direct, gap.robustness_unit)
+        for name, gap in all_gaps(report)
+        for x in gap.benchmarks
+    ]
+    return pd.DataFrame(lines, columns=["attribute", "group", "merit", "times", "direct", "unit"])
 
 
 QUESTION = Question(
@@ -39,8 +53,8 @@ QUESTION = Question(
     answer=compute.answer,
     record=Gaps,
     findings=sentences.findings,
-    helpers={"charts": charts},
-    tables={"gaps": _table},
+    helpers={"charts": charts, "words": sentences},
+    tables={"gaps": _table, "benchmarks": _benchmarks},
     facts={
         "gap(Attribute, Group, Reference, Gap, Combined, Direct, Low, High, Unit)": lambda report: [
             (name, x.group, x.reference, x.gap, x.combined, x.direct, x.low, x.high, x.unit)
@@ -50,6 +64,11 @@ QUESTION = Question(
             (name, x.group, part.attribute, part.effect)
             for name, x in all_gaps(report)
             for part in x.parts
+        ],
+        "robustness(Attribute, Group, ToRemove, ToDoubt)": lambda report: [
+            (name, x.group, x.robustness, x.robustness_significant)
+            for name, x in all_gaps(report)
+            if x.robustness is not None
         ],
         "adjusted_odds(Attribute, Group, Ratio, Low, High)": lambda report: [
             (name, x.group, x.odds_ratio, x.odds_low, x.odds_high)

@@ -1,13 +1,14 @@
 """What the report says in answer."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from lfitx._audit.finding import Finding
 from lfitx._audit.naming import people
 from lfitx._audit.questions.amounts.record import Amount, Amounts
-from lfitx._audit.questions.gaps.record import Gap, Gaps, Part
+from lfitx._audit.questions.gaps.record import Benchmark, Gap, Gaps, Part
+from lfitx._audit.questions.gaps.robustness import omitted_merit, share_left
 from lfitx._audit.questions.groups.record import Rates, RawGap
 from lfitx._audit.questions.strata.record import WithinStrata
 from lfitx._audit.report import Report
@@ -34,10 +35,13 @@ def findings(report: Report) -> Iterator[Finding]:
         for gap in sorted(found.gaps, key=lambda gap: (gap is not lead, -abs(gap.gap))):
             who, odds = people(report, name, gap.group), list(_regression(report, name, gap))
             rest = [] if only_strata(report, name, gap) else _left(report, name, gap, who)
+            merit = omitted_merit(report, name, gap) * is_clear(report, name, gap)
             yield Finding(
                 severity="explanation" if odds or _stands_out(report, name, gap) else "note",
-                headline=" ".join([_parts(report, name, gap, named=True), *rest, *odds[:1]]),
-                more=" ".join([*_more(gap), *odds[1:]]),
+                headline=" ".join(
+                    [_parts(report, name, gap, named=True), *rest, *merit[:1], *odds[:1]]
+                ),
+                more=" ".join([*_more(gap), *odds[1:], *merit[1:]]),
                 brief=" ".join(_brief(report, name, gap, odds)) if gap is lead else "",
                 attribute=name,
                 group=gap.group,
@@ -53,6 +57,7 @@ def _brief(report: Report, name: str, gap: Gap, odds: list[str]) -> Iterator[str
         yield _parts(report, name, gap, named=not follows)
     if not only_strata(report, name, gap):
         yield from _left(report, name, gap, people(report, name, gap.group))
+        yield from omitted_merit(report, name, gap)[:1] * is_clear(report, name, gap)
     if gap.unit == "share" and gap.odds_ratio is not None and is_clear(report, name, gap):
         yield odds[0]
 
@@ -94,8 +99,19 @@ def _stands_out(report: Report, name: str, gap: Gap) -> bool:
 def only_strata(report: Report, name: str, gap: Gap) -> bool:
     """Tell whether the strata are all that is held equal, so that their finding says the same."""
     found = report.get(WithinStrata, name)
-    held = {part.attribute for part in gap.parts}
+    held = {column for part in gap.parts for column in (part.attribute, *part.shared_with)}
     return found is not None and bool(held) and held <= set(found.strata.attributes)
+
+
+def part_name(part: Part) -> str:
+    """Name a part's column, with any that the data cannot tell from it."""
+    return part.attribute + f" (with {joined(part.shared_with)})" * bool(part.shared_with)
+
+
+def shares_left(gap: Gap, lines: Iterable[Benchmark]) -> list[str]:
+    """Write what some benchmarks leave of an effect, for a table."""
+    shares = (share_left(gap, line) for line in lines)
+    return ["cannot exist" if share is None else f"{share:.0%}" for share in shares]
 
 
 def _clear_parts(gap: Gap, *, along: bool) -> list[Part]:
@@ -121,13 +137,13 @@ def _parts(report: Report, name: str, gap: Gap, *, named: bool) -> str:
         return f"No other column is held equal, so none accounts for the {whole}."
     along = _clear_parts(gap, along=True)
     shares = joined(
-        f"{part.attribute} {'accounts ' * (part is along[0])}for {size(part.effect)}"
+        f"{part_name(part)} {'accounts ' * (part is along[0])}for {size(part.effect)}"
         for part in along
     )
     if abs(sum(part.effect for part in along)) > 1.02 * abs(gap.gap):
         shares += ", which is more than all of it"
     elif len(along) == 1 and size(along[0].effect) == size(gap.gap):
-        shares = f"{along[0].attribute} accounts for all"
+        shares = f"{part_name(along[0])} accounts for all"
     said = f"Of the {whole}, {shares or 'no other column clearly accounts for much'}."
     if proxies := [part.attribute for part in along if part.proxy]:
         reveals, it_is = (
@@ -166,7 +182,7 @@ def _more(gap: Gap) -> list[str]:
         return []
     size = partial(magnitude, unit=gap.unit, beside=gap.gap)
     against = _clear_parts(gap, along=False)
-    more = [f"The column {x.attribute} works the other way, by {size(x.effect)}." for x in against]
+    more = [f"The column {part_name(x)} works the other way, by {size(x.effect)}." for x in against]
     if abs(gap.combined) > _LEAST_NAMED * abs(gap.gap):
         way = "account for" if gap.combined * gap.gap > 0 else "work the other way, by"
         more.append(f"Columns that act together {way} {size(gap.combined)}.")

@@ -39,7 +39,7 @@ QUESTION = Question(
     answer=compute.answer,
     record=WholeRegression,
     findings=sentences.findings,
-    helpers={"records": WholeRegression, "sentences": sentences},
+    helpers={"words": sentences},
     tables={"regression": _table},
     facts={
         "regression_term(Attribute, Term, Estimate, Error)": lambda report: [

@@ -13,7 +13,7 @@ from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.questions.where.record import BiasRule, BiasRules
 from lfitx._audit.questions.where.resamples import NullScores
 from lfitx._audit.questions.where.rivals import Neighborhood
-from lfitx._audit.questions.where.row_statistics import can_split, redrawn_task, search_task
+from lfitx._audit.questions.where.row_statistics import can_split, resampled_task, search_task
 from lfitx._audit.questions.where.vocabulary import Conditions, find_conditions
 from lfitx._core.cells import Flags
 from lfitx._core.progress import track
@@ -94,7 +94,7 @@ def answer(inquiry: Inquiry) -> Answers:
                 unsearched[pair.attribute].append(labels[pair.group])
             advance(1)
     null = NullScores(
-        population, [redrawn_task(search.task, search.comparison) for search in searches]
+        population, [resampled_task(search.task, search.comparison) for search in searches]
     )
     while searches and (best := max(searches, key=lambda search: search.score)).score > 0:
         if (p_value := null.p_value(best.score)) is None:

@@ -13,7 +13,7 @@ from lfitx._engines.bias import BiasTask
 from lfitx._stats.samples import by_person, firsts, thinned
 
 LEAST_SHARE = 0.005
-_REDRAWN_ROWS = 10_000
+_RESAMPLED_ROWS = 10_000
 _MOST_SHIFT = 8.0  # In log odds.
 _STEPS = 8  # A typical residual is this many units, and a typical weight twice as many.
 
@@ -55,17 +55,17 @@ def _least_weight(comparison: GroupComparison) -> float:
     return float(max(FEWEST_COMPARABLE * each, LEAST_SHARE * (weights @ comparison.group**2)))
 
 
-def redrawn_task(task: BiasTask, comparison: GroupComparison) -> tuple[BiasTask, Codes]:
-    """Give the task that redraws search, and the person behind each of its rows.
+def resampled_task(task: BiasTask, comparison: GroupComparison) -> tuple[BiasTask, Codes]:
+    """Give the task that resamples search, and the person behind each of its rows.
 
     How high chance can score depends on the columns, and hardly on the number of rows. So a large
-    table is thinned, and each row that is left stands for several. Redraws have no rare outcomes
-    to be unlucky with, so they do without the nominal spread.
+    table is thinned, and each row that is left stands for several. Resamples have no rare
+    outcomes to be unlucky with, so they do without the models' variance.
     """
     members = comparison.members.astype(np.int32)
     sizes = np.bincount(members, minlength=2)
     # Beside a small group, most rows of the other carry little weight.
-    rows = thinned(members, min(max(4 * sizes.min(), _REDRAWN_ROWS // 4), _REDRAWN_ROWS))
+    rows = thinned(members, min(max(4 * sizes.min(), _RESAMPLED_ROWS // 4), _RESAMPLED_ROWS))
     each = (sizes / np.maximum(np.bincount(members[rows], minlength=2), 1))[members[rows], None]
     statistics = task.statistics[rows] * each ** np.array([0.5, 1, 1, 1]) * np.array([1, 1, 0, 1])
     people = np.arange(len(rows)) if comparison.people is None else comparison.people[rows]

@@ -1,5 +1,6 @@
 """What the report says in answer."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -64,6 +65,8 @@ def _finding(report: Report, name: str, rule: BiasRule) -> Finding:
     if rule.reveals:
         gives = plural(len(rule.reveals), "gives", "give")
         headline += f" Note that {joined(rule.reveals)} all but {gives} {name} away."
+    if rule.rivals:
+        headline += f" {_rivals(rule)}"
     more = f"Chance would rarely make any subgroup differ so much ({p_text(rule.p_value)})."
     if rule.reveals:
         more += (
@@ -78,6 +81,16 @@ def _finding(report: Report, name: str, rule: BiasRule) -> Finding:
         group=rule.group,
         detail=rule,
     )
+
+
+def _rivals(rule: BiasRule) -> str:
+    """Say which other columns could stand in the rule."""
+    own, others = {test.attribute for test in rule.body}, defaultdict[str, list[str]](list)
+    for body in rule.rivals:
+        names = {test.attribute for test in body}
+        others[joined(sorted(own - names))] += sorted(names - own)
+    swaps = (f"{joined(new, last='or')} in place of {old}" for old, new in others.items())
+    return f"The data fit about as well with {', or with '.join(swaps)}."
 
 
 def _headline(report: Report, name: str, rule: BiasRule) -> str:
