@@ -45,6 +45,7 @@ def audit(
     discretizer: Any = "auto",
     bins: Any = None,
     credit: str = "all",
+    check_rules: bool = False,
     min_group: int = 30,
     hide_below: int = 0,
     redraws: int = 199,
@@ -80,7 +81,8 @@ def audit(
     by : name or list of names, optional
         Strata, such as the job or the department. Each gets its own table, and they are pooled.
     controls : name or list of names, optional
-        The only columns to hold equal, beside ``by``. Adds the adjusted odds ratio.
+        The only columns to hold equal, beside ``by``. Adds the adjusted odds ratio. The rules
+        are then learned from these columns and the protected ones alone.
     count : name, optional
         A column that says how many people each row stands for.
     person : name, optional
@@ -105,6 +107,10 @@ def audit(
         Audit its decisions, with a flip test, and report its own rules.
     ignore, keep, discretizer, bins, credit, engine
         As in :func:`lfitx.learn`.
+    check_rules : bool
+        Also test the full program on held-out rows, and find the share of its rules that each
+        attribute would take by chance. That is slow, and no verdict rests on it. An audit with a
+        ``baseline`` always does it.
     min_group : int
         The fewest people in a group that is held to four fifths, or is the reference. The gap of
         a smaller group is still tested.
@@ -150,6 +156,7 @@ def audit(
         discretizer=discretizer,
         bins=bins,
         credit=credit,
+        check_rules=bool(check_rules),
         min_group=min_group,
         hide_below=hide_below,
         redraws=redraws,

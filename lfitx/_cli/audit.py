@@ -54,6 +54,14 @@ class AuditOptions:
             help="Whether a row adds weight to all the rules that cover it, or only to the first.",
         ),
     ] = "all"
+    check_rules: Annotated[
+        bool,
+        Option(
+            "--check-rules",
+            help="Also test the full program on held-out rows, and find the share of its rules "
+            "that each attribute would take by chance. This is slow. --baseline does it too.",
+        ),
+    ] = False
     min_group: Annotated[
         int,
         Option(

@@ -5,6 +5,7 @@ giving a new field one keeps earlier reports readable.
 """
 
 from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache
 from typing import Any, TypeVar, dataclass_transform
 
 import msgspec
@@ -14,6 +15,7 @@ from lfitx._core.condition import Condition
 
 T = TypeVar("T")
 _SCALARS = (str, int, float)
+_EXACT = frozenset({*_SCALARS, bool, type(None)})  # Nearly every value, and quick to tell.
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
@@ -29,6 +31,8 @@ def absent() -> Any:
 
 def plain(value: Any) -> Any:
     """Turn records into dicts, tuples into lists, and NaN, which strict JSON lacks, into None."""
+    if type(value) in _EXACT:
+        return value if value == value else None
     if isinstance(value, np.generic):
         value = value.item()
     if value is None or isinstance(value, _SCALARS):
@@ -38,9 +42,14 @@ def plain(value: Any) -> Any:
     if isinstance(value, Condition):
         return plain(value.to_dict())
     if is_dataclass(value):
-        items = ((each, getattr(value, each.name)) for each in fields(value))
-        return {f.name: plain(x) for f, x in items if x is not None or "absent" not in f.metadata}
+        keys = _keys(type(value))
+        return {k: plain(x) for k, always in keys if (x := getattr(value, k)) is not None or always}
     return {key: plain(item) for key, item in dict.items(value)}
+
+
+@cache
+def _keys(cls: Any) -> list[tuple[str, bool]]:
+    return [(each.name, "absent" not in each.metadata) for each in fields(cls)]
 
 
 def load(cls: type[T], value: Any) -> T:

@@ -13,6 +13,7 @@ from lfitx._core.attributes import Attribute, Intervals
 from lfitx._core.cells import Codes, Flags, Floats, Value
 from lfitx._core.checks import names_of
 from lfitx._core.errors import InputError, listing
+from lfitx._core.model import Model
 from lfitx._core.splits import assign_folds
 from lfitx._core.table import Column, Table
 from lfitx._learn.roles import check_outcomes
@@ -130,6 +131,14 @@ class Population:
         """The only columns to hold equal, the strata among them, or None to hold all equal."""
         settings = self.settings
         return None if settings.controls is None else names_of([*settings.controls, *settings.by])
+
+    @cached_property
+    def rule_table(self) -> Table:
+        """The table that programs learn from. With controls, no other column is a feature."""
+        if self.controls is None or isinstance(self.settings.discretizer, Model):
+            return self.table
+        named = {*self.controls, *self.groups}
+        return replace(self.table, features=tuple(x for x in self.table.features if x in named))
 
     @cached_property
     def covariates(self) -> pd.DataFrame:

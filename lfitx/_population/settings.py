@@ -59,6 +59,7 @@ class Settings:
     discretizer: Any = "auto"
     bins: Any = None
     credit: str = "all"
+    check_rules: bool = False
     min_group: int = 30
     min_share: float = 0
     hide_below: int = 0

@@ -1,5 +1,7 @@
 """Learn the full program, and measure its rules."""
 
+from dataclasses import replace
+
 from lfitx._audit.effects.fit import fitted
 from lfitx._audit.inquiry import Answers, Inquiry, shared
 from lfitx._audit.questions.rules.noise import chance_share, compare_with_baseline
@@ -24,9 +26,10 @@ def full_program(inquiry: Inquiry) -> Program:
     if inquiry.program is not None:
         return inquiry.program
     population, settings = inquiry.population, inquiry.population.settings
-    head = fit_head(population.table, settings, population.favorable)
-    schema = fit_features(population.table, settings, population.attributes, head)
-    return settings.learner().learn(population.table, schema)
+    table = population.rule_table
+    head = fit_head(table, settings, population.favorable)
+    schema = fit_features(table, settings, population.attributes, head)
+    return settings.learner().learn(table, schema)
 
 
 def answer(inquiry: Inquiry) -> Answers:
@@ -34,13 +37,14 @@ def answer(inquiry: Inquiry) -> Answers:
     population, program = inquiry.population, full_program(inquiry)
     head, evidence = program.schema.target(population.target), RuleCoverage(population, program)
     learned = inquiry.program is None
+    checked = learned and (population.settings.check_rules or bool(population.settings.baseline))
     for name, fit in fitted(inquiry).items():
         chance = None
-        if learned and not isinstance(fit, str):
+        if checked and not isinstance(fit, str):
             chance = load(ChanceShare, chance_share(population, program.schema, name, fit))
         yield name, RulesNeeding(evidence=tuple(evidence.against(name)), chance=chance)
     if learned:
-        trust = learned_reliability(population, program.schema)
+        trust = learned_reliability(population, program.schema, tested=checked)
     else:
         trust = given_reliability(population, evidence.unmatched)
     outline = ProgramOutline(
@@ -55,5 +59,5 @@ def answer(inquiry: Inquiry) -> Answers:
     )
     if population.settings.baseline:
         figures |= compare_with_baseline(population, program)
-    figures |= {"program": outline, "trust": trust, "rules": evidence.rules()}
-    yield (), load(FullProgram, figures)
+    full = load(FullProgram, figures | {"program": outline, "trust": trust, "rules": ()})
+    yield (), replace(full, rules=tuple(evidence.rules()))

@@ -19,17 +19,19 @@ Measures = dict[str, tuple[Flags, Flags]]
 """For each figure, the rows that count for it and the rows that it is measured on."""
 
 
-def learned_reliability(population: Population, schema: Schema) -> Reliability:
-    """Measure a learned program. A second one, bins and all, is learned without a quarter."""
+def learned_reliability(population: Population, schema: Schema, *, tested: bool) -> Reliability:
+    """Measure a learned program. To be ``tested``, it is learned again without a quarter."""
     (head,) = schema.targets
     outcomes, states = head.codes_in(population.table), find_states(schema.encode(population.table))
     pairs = np.unique(states.of_row * head.size + outcomes)
     conflicting = (np.bincount(pairs // head.size) > 1)[states.of_row]
     measures = {"conflicting": (conflicting, np.ones(len(outcomes), dtype=bool))}
     learned, held = population.held_out[0], np.zeros(len(outcomes), dtype=bool)
-    held[population.held_out[1]] = True
+    if not tested:
+        return _reliability(population, dict.fromkeys(FIGURES, (held, held)) | measures, held, None)
 
-    training = population.table.take(np.sort(learned))
+    held[population.held_out[1]] = True
+    training = population.rule_table.take(np.sort(learned))
     unseen = fit_features(training, population.settings, population.attributes, head)
     program = population.settings.learner().learn(training, unseen)
     matcher, vote = Matcher(unseen, unseen.encode(population.table)[held]), ballot(program)

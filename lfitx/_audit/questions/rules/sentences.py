@@ -19,15 +19,16 @@ def findings(report: Report) -> Iterator[Finding]:
         said = f"The audited program has {rules}."
         yield Finding(severity="note", headline=said, more=full.program.promise)
         return
-    more = (
+    tested = (
         f"Learned without a quarter of the rows, such rules get {percent(trust.held_out_accuracy)} "
-        f"of that quarter right. To the rules, {percent(trust.conflicting)} of the "
-        "rows look just like a row that got another outcome."
+        "of that quarter right. "
+    )
+    more = tested * bool(trust.held_out_rows) + (
+        f"To the rules, {percent(trust.conflicting)} of the rows look just like a row that got "
+        "another outcome."
     )
     said = f"It takes {rules} to describe every decision in the table."
-    yield Finding(
-        severity="note", headline=said, more=more * bool(trust.held_out_rows), detail=trust
-    )
+    yield Finding(severity="note", headline=said, more=more, detail=trust)
 
 
 def leader(full: FullProgram) -> Iterator[Finding]:

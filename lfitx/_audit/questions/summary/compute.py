@@ -29,7 +29,7 @@ def summary_program(inquiry: Inquiry) -> Program | None:
     learned, held = population.held_out
     if not len(held) or not np.ptp(population.favored[learned].astype(int)):
         return None
-    training = replace(population.table.take(learned), targets=(population.target,))
+    training = replace(population.rule_table.take(learned), targets=(population.target,))
     bins = (
         {}
         if population.amounts is None
