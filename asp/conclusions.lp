@@ -50,7 +50,7 @@ obstacle(Q,A,G,no_test_ran) :- test(T,Q,A,G), not shows(T,_).
 obstacle(Q,A,G,no_test_ran) :- owed(Q,A,G), G != all, not test(_,Q,A,G).
 obstacle(Q,A,G,a_caution_stands) :- owed(Q,A,G), caution.
 passed(Q,A) :- test(T,Q,A,G), G != all, ran(T), not obstacle(Q,A,G,_).
-in_the_way(Q,A,E) :- obstacle(Q,A,G,E), not excused(A,G).
+in_the_way(Q,A,E) :- obstacle(Q,A,G,E), not excused(A,G), E != only_a_handful_reach_a_stage.
 in_the_way(Q,A,E) :- obstacle(Q,A,_,E), not passed(Q,A).
 in_the_way(Q,A,no_test_ran) :- owed(Q,A,all), not passed(Q,A), not obstacle(Q,A,_,_).
 blocked(Q,A,G,E) :- obstacle(Q,A,G,E).

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lfitx._audit.conduct import answer, open_inquiry
+from lfitx._audit.inquiry import Inquiry
 from lfitx._audit.questions.rules.compute import full_program
 from lfitx._audit.questions.summary.compute import summary_program
 from lfitx._audit.result import Audit
@@ -31,6 +32,8 @@ def audit(
     reference: Any = None,
     by: Columns = None,
     controls: Columns = None,
+    stages: Columns = None,
+    components: Columns = None,
     count: Hashable = None,
     person: Hashable = None,
     unknown: Any = (),
@@ -83,6 +86,12 @@ def audit(
     controls : name or list of names, optional
         The only columns to hold equal, beside ``by``. Adds the adjusted odds ratio. The rules
         are then learned from these columns and the protected ones alone.
+    stages : name or list of names, optional
+        The decisions that come before the target, in order. Each is audited on the people who
+        passed the one before, and none is held equal. The other findings are about the total.
+    components : name or list of names, optional
+        Further parts of pay, such as a bonus. Each gets the share who receive any, and the gaps
+        among those. None is held equal.
     count : name, optional
         A column that says how many people each row stands for.
     person : name, optional
@@ -132,38 +141,29 @@ def audit(
     >>> direct["verdict"], direct["favored"]
     ('direct', ['male'])
     """
-    rows = cells.as_frame(frame)
-    if random_state is None:
-        random_state = int(np.random.default_rng().integers(2**32))
-    asked = Settings(
-        target=one_column("target", target),
-        protected=column_names("protected", protected),
-        favorable=favorable,
-        weight=aligned(rows, weight, "weight").to_numpy() if np.ndim(weight) else weight,
-        baseline=one_column("baseline", baseline),
-        truth=one_column("truth", truth),
-        truth_favorable=truth_favorable,
-        reference=reference,
-        by=column_names("by", by),
-        controls=None if controls is None else column_names("controls", controls),
-        count=one_column("count", count),
-        person=one_column("person", person),
-        unknown=unknown,
-        labels=check_labels(labels),
-        min_share=min_share,
-        ignore=names_of(ignore),
-        keep=names_of(keep),
-        discretizer=discretizer,
-        bins=bins,
-        credit=credit,
-        check_rules=bool(check_rules),
-        min_group=min_group,
-        hide_below=hide_below,
-        redraws=redraws,
-        engine=engine,
-        n_jobs=n_jobs,
-        random_state=random_state,
-    ).spelled(rows.columns, decided=model is not None or program is not None)
-    inquiry = open_inquiry(frame, asked, model, program, since)
+    inquiry = inquire(**locals())
     report = answer(inquiry)
     return Audit(full_program(inquiry), report, summary=summary_program(inquiry))
+
+
+def inquire(
+    frame: Any, *, model: Any = None, program: Any = None, since: Any = None, **options: Any
+) -> Inquiry:
+    """Open an inquiry with the options of :func:`audit`, as users give them."""
+    rows, given = cells.as_frame(frame), options.get
+    for role in ("target", "baseline", "truth", "count", "person"):
+        options[role] = one_column(role, given(role))
+    for role in ("protected", "by", "stages", "components"):
+        options[role] = column_names(role, given(role))
+    if given("controls") is not None:
+        options["controls"] = column_names("controls", given("controls"))
+    if np.ndim(weight := given("weight", 0)):
+        options["weight"] = aligned(rows, weight, "weight").to_numpy()
+    if given("random_state", 0) is None:
+        options["random_state"] = int(np.random.default_rng().integers(2**32))
+    options |= {role: names_of(given(role)) for role in ("ignore", "keep")}
+    options["labels"] = check_labels(given("labels"))
+    asked = Settings(**options).spelled(
+        rows.columns, decided=model is not None or program is not None
+    )
+    return open_inquiry(frame, asked, model, program, since)

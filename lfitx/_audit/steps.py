@@ -4,11 +4,16 @@ import shlex
 from collections.abc import Iterator
 
 from lfitx._audit.evidence import Conclusion
+from lfitx._audit.questions.amounts.record import Amounts
 from lfitx._audit.questions.proxies.record import Proxies
 from lfitx._audit.report import Report
 from lfitx._pages.wording import joined
+from lfitx._population.headers import PAY, says
 
-_NAMES = ("target", "protected", "weight", "count", "person", "by", "truth", "ignore", "keep")
+_NAMES = (
+    *("target", "protected", "weight", "count", "person", "by", "stages", "components"),
+    *("truth", "ignore", "keep"),
+)
 
 
 def next_steps(report: Report) -> Iterator[tuple[str, str]]:
@@ -21,6 +26,8 @@ def next_steps(report: Report) -> Iterator[tuple[str, str]]:
     if giveaways := _giveaways(report, whole):
         said = f"If {joined(giveaways, last='or')} is no merit, audit again without it."
         yield said, command(report, "audit", *(x for name in giveaways for x in ("--ignore", name)))
+    if "direct" in found and report.run.settings.get("count") is None:
+        yield _review(report)
     if found and report.run.settings.get("controls") is None and len(_held(report)) > 1:
         said = "Decide which columns are fair grounds for the outcome, and hold only those equal."
         yield said, command(report, "audit", "--controls", "A,B")
@@ -33,6 +40,22 @@ def next_steps(report: Report) -> Iterator[tuple[str, str]]:
     else:
         said = "Keep this report's folder, and compare the next decisions with it."
         yield said, command(report, "audit", "--since", "THIS_FOLDER", table="NEXT_TABLE")
+
+
+def _review(report: Report) -> tuple[str, str]:
+    """Point to the list of people, which needs to know which way is good."""
+    good, extra = report.favorable, ["--id", "ID_COLUMN"]
+    if report.get(Amounts, report.protected[0]) is None:
+        said, section = "List whose files to reopen", "From a loan file to the files to reopen"
+    else:
+        pay = says(report.target, PAY) and good.better != "lower"
+        said = "List who is underpaid, and plan the raises" if pay else "List who falls short"
+        section = "From a payroll to a plan of raises"
+        if not good.directed:
+            extra += ["--favorable", "higher" if pay else "HIGHER_OR_LOWER"]
+    said += " with a review" if report.source == "column" else " with lfitx.review"
+    said += f". “{section}” in the manual (docs/reviewing.md) goes through one."
+    return said, command(report, "review", *extra)
 
 
 def command(report: Report, verb: str, *extra: str, table: str | None = None) -> str:
@@ -66,6 +89,8 @@ def command(report: Report, verb: str, *extra: str, table: str | None = None) ->
         words += [x for code, text in labels.items() for x in ("--label", f"{name}:{code}={text}")]
     if settings.get("min_share"):
         words += ["--min-share", str(settings["min_share"])]
+    if report.run.seed:
+        words += ["--seed", str(report.run.seed)]
     return shlex.join([*words, *extra, "--out", "NEW_FOLDER"])
 
 

@@ -15,9 +15,21 @@ from lfitx._core import folders
 from lfitx._core.errors import InputError, listing
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from lfitx._audit.result import Audit
+    from lfitx._program import Program
 
 WRITES = folders.AUDIT.files
+
+Reference = Annotated[
+    list[str] | None,
+    Option(
+        metavar="[COL=]GROUP",
+        help="Compare the other groups with this one. By default, ratios are taken against the "
+        "best-treated group, and all else against the largest. Repeatable.",
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -108,6 +120,22 @@ class AuditDesign:
             "every other column is held equal. Repeatable.",
         ),
     ] = None
+    stages: Annotated[
+        list[str] | None,
+        Option(
+            metavar="A,B,...",
+            help="The decisions that come before the target, in order. Each is audited on the "
+            "people who passed the one before. Repeatable.",
+        ),
+    ] = None
+    components: Annotated[
+        list[str] | None,
+        Option(
+            metavar="A,B,...",
+            help="Further parts of pay, such as a bonus. Gives the share who get any, and the gaps "
+            "among those. Repeatable.",
+        ),
+    ] = None
     count: Annotated[
         str | None,
         Option(metavar="COL", help="The column that says how many people a row stands for."),
@@ -154,6 +182,8 @@ class AuditDesign:
         return vars(self) | {
             "by": _listed(self.by or [], columns),
             "controls": _listed(self.controls, columns) if self.controls else None,
+            "stages": _listed(self.stages or [], columns),
+            "components": _listed(self.components or [], columns),
             "unknown": _unknown(self.unknown or [], protected),
             "labels": _labels(self.labels or [], [*protected, *_listed(self.by or [], columns)]),
             "truth_favorable": self.truth_favorable or None,
@@ -184,14 +214,7 @@ def run(
         Option(metavar="MODEL", help="Audit the decisions of a model.json or rule file."),
     ] = None,
     background: options.BackgroundFile = None,
-    reference: Annotated[
-        list[str] | None,
-        Option(
-            metavar="[COL=]GROUP",
-            help="Compare the other groups with this one. By default, ratios are taken against "
-            "the best-treated group, and all else against the largest. Repeatable.",
-        ),
-    ] = None,
+    reference: Reference = None,
     fail_under: Annotated[
         float | None,
         Option(
@@ -206,8 +229,8 @@ def run(
             metavar="KIND",
             help="Exit with status 1 if this is found, or could not be tested: gap (rates or "
             "amounts differ), direct (the group matters with all else equal, anywhere), where (a "
-            "bias rule), strata (groups differ within --by), errors (error rates differ) or worse "
-            "(than in --since). Repeatable.",
+            "bias rule), strata (groups differ within --by), stages (at one of --stages), errors "
+            "(error rates differ) or worse (than in --since). Repeatable.",
         ),
     ] = None,
     weight: options.Weight = None,
@@ -230,20 +253,12 @@ def run(
     target = options.only("--target", targets)
     if fail_under is not None and not (math.isfinite(fail_under) and 0 <= fail_under <= 1):
         raise InputError(f"--fail-under takes a ratio from 0 to 1, such as 0.8, got {fail_under}.")
-    if target is None and program is None:
-        raise InputError("Name the column of decisions with --target, or give --program.")
-    if background is not None and program is None:
-        raise InputError("--background goes with a --program that was learned with that file.")
     # Beside a program, the target column serves as the truth.
     truth = asked.truth or (program and target)
-    check_gates(fail_on or (), {**vars(asked), "by": design.by, "truth": truth})
+    check_gates(fail_on or (), {**vars(asked), **vars(design), "truth": truth})
     roles = [target, weight, asked.baseline, asked.truth, design.count, design.person]
     unread = options.unused(ignore, roles)
-    given, frame = (
-        (None, reading.read(table, ignore=unread))
-        if program is None
-        else reading.with_program(program, table, weight, background, unread)
-    )
+    given, frame = read_decided(reading, table, target, program, weight, background, unread)
     unused = [target, weight, asked.baseline, asked.truth, *protected, *(ignore or ())]
     with workers.running() as n_jobs:
         result = audit(
@@ -273,6 +288,25 @@ def run(
         terminal.note(f"Failed, {failure}")
     if failures:
         raise Exit(1)
+
+
+def read_decided(
+    reading: options.Reading,
+    table: str,
+    target: str | None,
+    program: Path | None,
+    weight: str | None,
+    background: Path | None,
+    unread: list[str],
+) -> "tuple[Program | None, pd.DataFrame]":
+    """Read the table, and the program if one makes the decisions."""
+    if program is not None:
+        return reading.with_program(program, table, weight, background, unread)
+    if target is None:
+        raise InputError("Name the column of decisions with --target, or give --program.")
+    if background is not None:
+        raise InputError("--background goes with a --program that was learned with that file.")
+    return None, reading.read(table, ignore=unread)
 
 
 def show_audit(audit: "Audit") -> None:

@@ -51,7 +51,7 @@ def find_people(
     if settings.count is not None:
         return People()
     roles = ("target", "protected", "baseline", "truth", "weight", "by", "controls", "keep")
-    taken = {name for role in roles for name in settings.columns(role)}
+    taken = {name for role in (*roles, "stages", "components") for name in settings.columns(role)}
     free = sorted(name for name in table.frame.columns if name not in taken)
     columns = [table[name] for name in free if not settings.bins_given(name) or _is_id_name(name)]
     for column in columns:

@@ -17,7 +17,7 @@ from lfitx._core.model import Model
 from lfitx._core.splits import assign_folds
 from lfitx._core.table import Column, Table
 from lfitx._learn.roles import check_outcomes
-from lfitx._population import meanings
+from lfitx._population import funnel, meanings
 from lfitx._population.binning import fit_protected, fit_strata, with_codes
 from lfitx._population.cautions import blank_cautions
 from lfitx._population.groups import Groups, intersections, protected_groups, strata_of
@@ -58,6 +58,7 @@ class Population:
     notes: tuple[str, ...] = ()
     dates: tuple[str, ...] = ()
     doubted: tuple[str, ...] = ()
+    stages: tuple[funnel.Stage, ...] = ()
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -200,7 +201,7 @@ def open_population(
     table = with_codes(table, settings, unstated)
     target = table[table.targets[0]]
     # A model that gives everyone the same decision is a finding, not a mistake.
-    if possible is None:
+    if possible is None and not settings.stages:
         check_outcomes(replace(table, features=settings.protected))
     units = table.weights.units
     assumed = possible is not None and settings.favorable is None and _is_true_or_false(target)
@@ -211,6 +212,14 @@ def open_population(
             f"{'Every' if favored.any() else 'No'} outcome of {target.name!r} is {favorable}, so "
             "no group can fare worse than another. Choose another favorable= (--favorable)."
         )
+    stages: tuple[funnel.Stage, ...] = ()
+    if settings.stages:
+        if possible is not None:
+            raise InputError("A model decides in one step, so it takes no stages (--stages).")
+        stages = funnel.read_funnel(Target(table, favored, known), settings.stages)
+        table, known = funnel.with_refusals(Target(table, favored, known), stages)
+        target = table[target.name]
+        check_outcomes(replace(table, features=settings.protected))
     notes = [] if favorable.op else list(meanings.outcome_notes(target, known))
     if settings.baseline is not None:
         _read_alike("baseline", table[settings.baseline], target.name, favorable)
@@ -228,7 +237,7 @@ def open_population(
         roles = roles.without({str(people.column): "it numbers the people"})
     # Where a model decided, a column that tells its decisions is what it reads.
     if possible is None:
-        roles = without_outcomes(roles, settings, Target(table, favored, known))
+        roles = without_outcomes(roles, settings, Target(table, favored, known), stages)
     table = roles.table
     cautions = [
         *[_TRUE_ASSUMED] * assumed,
@@ -237,6 +246,7 @@ def open_population(
         *people.cautions,
         *meanings.count_cautions(table, settings),
         *blank_cautions(target, known, groups, settings.min_group),
+        *funnel.funnel_cautions(table, stages, groups, settings.min_group),
     ]
     sample = Sample(units / units.mean(), people.codes)
     outcomes = Outcomes(favored, known, sample, settings.min_group, settings.min_share)
@@ -252,9 +262,10 @@ def open_population(
         else None,
         truth,
         cautions=tuple(cautions),
-        notes=(*roles.notes(), *notes, *people.notes),
+        notes=(*roles.notes(), *notes, *people.notes, *funnel.funnel_notes(stages)),
         dates=roles.dates,
         doubted=roles.doubted,
+        stages=stages,
     )
 
 

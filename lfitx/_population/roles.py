@@ -1,7 +1,7 @@
 """Give each column its role, alike in every job. What the user named is never doubted."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -18,6 +18,7 @@ from lfitx._learn import personal, screening
 from lfitx._learn.roles import ID_REASON, PERSONAL_REASON, screened
 from lfitx._population import headers
 from lfitx._population.binning import fine_bins
+from lfitx._population.funnel import Stage, stage_outcomes
 from lfitx._population.headers import says
 from lfitx._population.later import Target, find_later_outcomes
 from lfitx._population.settings import Settings
@@ -86,7 +87,7 @@ def read_roles(frame: pd.DataFrame, settings: Settings) -> Roles:
     # Keeping text too would let one stray word turn a column of ages into dozens of groups.
     measures = [*settings.protected, *settings.columns("controls")]
     numbers = [name for name in measures if cells.is_numeric(cells.column(frame, name))]
-    unused = ("ignore", "baseline", "truth", "person")
+    unused = ("ignore", "baseline", "truth", "person", "stages", "components")
 
     def reason(column: Column) -> str | None:
         if column.name not in measures:
@@ -107,13 +108,16 @@ def read_roles(frame: pd.DataFrame, settings: Settings) -> Roles:
     return Roles(table, {k: v for k, v in reasons.items() if k not in dates}, dates).without({})
 
 
-def without_outcomes(roles: Roles, settings: Settings, target: Target) -> Roles:
+def without_outcomes(
+    roles: Roles, settings: Settings, target: Target, stages: Sequence[Stage]
+) -> Roles:
     """Leave out the other outcomes, and the columns that only restate a protected attribute."""
     table = roles.table
     named = {*settings.keep, *settings.protected, *settings.by, *settings.columns("controls")}
     named |= set(_binned(settings, table.frame))
     free = [name for name in (*table.features, *roles.dates) if name not in named]
     restated = {name: x for name in free if (x := _restatement(table, name, settings.protected))}
+    restated = stage_outcomes(table, stages, free, settings.protected) | restated
     later = find_later_outcomes(target, (x for x in free if x not in restated), settings.protected)
     # With controls, no other column is held equal, so none can taint a verdict.
     doubted = later.doubted if settings.controls is None else ()

@@ -25,12 +25,14 @@ _ROLES = {
     "weight": "the weight",
     "count": "the count",
     "person": "the person",
+    "stages": "a stage",
+    "components": "a component",
     "by": "the strata",
     "controls": "a control",
     "ignore": "ignored",
 }
 _MAY_SHARE = {("baseline", "truth"), ("protected", "controls"), ("by", "controls")} | {
-    (role, "ignore") for role in ("target", "baseline", "truth", "weight", "count", "person")
+    (role, "ignore") for role in _ROLES if role not in ("protected", "by", "controls")
 }
 
 MOST_REDRAWS = 100_000
@@ -50,6 +52,8 @@ class Settings:
     reference: Any = None
     by: tuple[str, ...] = ()
     controls: tuple[str, ...] | None = None
+    stages: tuple[str, ...] = ()
+    components: tuple[str, ...] = ()
     count: str | None = None
     person: str | None = None
     unknown: Any = ()

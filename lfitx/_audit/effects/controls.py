@@ -84,15 +84,16 @@ def regressions(inquiry: Inquiry) -> dict[str, Controlled]:
     """Give the regressions of each attribute that has a reference, if the user named controls."""
     population = inquiry.population
     return {
-        name: _controlled(population, name, groups.reference, fitted(inquiry)[name])
+        name: controlled(population, name, groups.reference, fitted(inquiry)[name])
         for name, groups in population.groups.items()
         if population.controls is not None and groups.reference is not None
     }
 
 
-def _controlled(
+def controlled(
     population: Population, name: str, reference: int, model: PartiallyLinear | str
 ) -> Controlled:
+    """Set up one attribute's regressions on the columns that are held equal."""
     rows, groups = population.known, population.groups[name]
     outcome = favored = population.favored[rows].astype(np.float64)
     scale: Scale = "share"

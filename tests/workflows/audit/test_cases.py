@@ -109,11 +109,12 @@ def test_the_wages_of_1985_are_compared_as_wages_in_each_occupation(audited, dat
 
 def test_the_countys_women_are_paid_less_within_grades(audited, data):
     flags = "--target Base_Salary --protected Gender --by Grade --controls Grade --engine python"
-    found = audited(data / "county_payroll.csv", flags)
+    found = audited(data / "county_payroll.csv", f"{flags} --components Overtime_Pay")
     (pooled,) = found.report["protected"]["Gender"]["strata"]["pooled_amounts"]
     assert (round(pooled["gap"], 4), pooled["rows"]) == (-0.0434, 10_258)
     assert pooled["error"] == pytest.approx(
         0.0044, abs=5e-5
     )  # Robust. The classical one is 0.0042.
     assert (found.verdicts["strata", "Gender", "F"], found.report["cautions"]) == ("found", [])
-    assert_told_once(found, "5.3% lower", "4.2% lower")
+    overtime = "34.0% of women and 70.1% of men get some Overtime_Pay", "49.2% lower"
+    assert_told_once(found, "5.3% lower", "4.3% lower", *overtime, "lfitx review")

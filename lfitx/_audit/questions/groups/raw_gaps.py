@@ -31,8 +31,11 @@ def names_reference(report: Report, scope: Scope) -> bool:
     return all(name in given for name in scope) if isinstance(given, dict) else given is not None
 
 
-def tested(report: Report, scope: Scope, found: Rates) -> Rates:
-    """Add the tests to some rates. They need no rows, so a stored report can have them too."""
+def tested(report: Report, scope: Scope, found: Rates, tables: int = 1) -> Rates:  # noqa: PT028
+    """Add the tests to some rates. They need no rows, so a stored report can have them too.
+
+    So many ``tables`` of rates share the level.
+    """
     lines = {x.group: x for x in found.groups if x.not_judged not in UNTESTED}
     rates = {
         k: r for k, x in lines.items() if (r := stored_rate(x.favorable_rate, x.rate_interval))
@@ -50,7 +53,7 @@ def tested(report: Report, scope: Scope, found: Rates) -> Rates:
     possible, left = (
         (count - 1, count - 2) if named else (possible, math.comb(max(count - 1, 0), 2))
     )
-    level = gap_level(report, scope)
+    level = gap_level(report, scope) / tables
     tests = {pair: compare_rates(*map(rates.__getitem__, pair)) for pair in pairs}
     sure = beyond_chance([x.p_value for x in tests.values()], level, possible, min(left, possible))
 

@@ -80,7 +80,7 @@ def _found(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
     gap, more = gaps[0], []
     headline = f"Outcomes differ by {title}: {_rates(report, title, gap)}"
     if gap.ratio is not None and is_below(gap.ratio, FOUR_FIFTHS):
-        headline += f", {_ratio(gap)}."
+        headline += f", {ratio_words(gap)}."
         more.append("That ratio is below four fifths, the usual line for a serious gap.")
         if gap.ratio_interval and gap.ratio_interval[1] >= FOUR_FIFTHS:
             more[0] = f"{more[0][:-1]}, although the interval reaches above it."
@@ -89,7 +89,9 @@ def _found(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
         times = "more" if gap.adverse_ratio is None else f"{gap.adverse_ratio:.2f} times as"
         shares = f"{percent(1 - gap.rate)} against {percent(1 - gap.reference_rate)}"
         headline += f". So they {other} {times} often, {shares}."
-        more.append(f"The first two rates give {_ratio(gap)}, which alone would pass four fifths.")
+        more.append(
+            f"The first two rates give {ratio_words(gap)}, which alone would pass four fifths."
+        )
     rest = {x.group: x for x in reversed(gaps) if x.group != gap.group}
     if others := [f"{people(report, title, x.group)} ({percent(x.rate)})" for x in rest.values()]:
         headline += f" A gap was also found for {joined(others)}."
@@ -103,7 +105,8 @@ def _found(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
 def _small(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
     gap = gaps[0]
     return (
-        f"There is a real but small gap by {title}: {_rates(report, title, gap)}, {_ratio(gap)}.",
+        f"There is a real but small gap by {title}: {_rates(report, title, gap)}, "
+        f"{ratio_words(gap)}.",
         f"Chance does not explain it ({p_text(gap.p_value)}). But the ratio is at least four "
         "fifths, and that of the other outcome at most five fourths.",
     )
@@ -112,18 +115,18 @@ def _small(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
 def _unsure(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
     gap = gaps[0]
     return (
-        f"Outcomes may differ by {title}: {_rates(report, title, gap)}, {_ratio(gap)}. That is "
-        f"below four fifths, but {_chance(gap)}.",
+        f"Outcomes may differ by {title}: {_rates(report, title, gap)}, {ratio_words(gap)}. "
+        f"That is below four fifths, but {chance_words(gap)}.",
         f"An exact test gives {p_text(gap.p_value)}. More people would settle it.",
     )
 
 
 def _level(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
     gap = gaps[0]
-    alone = any(_chance(each) != could_be_chance() for each in gaps)
+    alone = any(chance_words(each) != could_be_chance() for each in gaps)
     return (
         f"Outcomes do not clearly differ by {title}{f' {SEVERAL_TESTS}' * alone}.",
-        f"At the most, {_rates(report, title, gap)}, which {_chance(gap)} "
+        f"At the most, {_rates(report, title, gap)}, which {chance_words(gap)} "
         f"({p_text(gap.p_value)}). {_missed(gaps)}",
     )
 
@@ -138,13 +141,15 @@ def _rates(report: Report, title: str, gap: RawGap) -> str:
     )
 
 
-def _ratio(gap: RawGap) -> str:
+def ratio_words(gap: RawGap) -> str:
+    """Write a gap's ratio with its interval."""
     if gap.ratio is None:
         return "which gives no ratio"
     return f"a ratio of {gap.ratio:.3f} (95% interval {span(gap.ratio_interval)})"
 
 
-def _chance(gap: RawGap) -> str:
+def chance_words(gap: RawGap) -> str:
+    """Say that a gap is not confirmed."""
     ends = [round(end, 2) - 1 for end in gap.ratio_interval or ()]
     return could_be_chance(gap.p_value, ends)
 
