@@ -27,6 +27,9 @@ from ._program import Program as Program
 from ._program import load as load
 from ._repair.result import Repair as Repair
 from ._repair.run import repair as repair
+from ._review.plan import RaisePlan as RaisePlan
+from ._review.result import Review as Review
+from ._review.run import review as review
 from ._tuning.comparison import compare_discretizers as compare_discretizers
 from ._tuning.search import GroupingSearch as GroupingSearch
 from ._version import __version__ as __version__

@@ -17,6 +17,7 @@ COMMANDS = (
     "demo",
     "learn",
     "audit",
+    "review",
     "repair",
     "balance",
     "predict",

@@ -1,0 +1,1 @@
+"""From an audit's findings to single people: whose files to reopen, and what raises would cost."""

@@ -1,0 +1,118 @@
+"""Write a review's page and workbook."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from lfitx._core.condition import value_text
+from lfitx._core.records import record
+from lfitx._core.source import TableSource
+from lfitx._pages.page import render
+from lfitx._pages.workbook import workbook
+from lfitx._review.plan import RaisePlan, money
+
+PRIVATE = (
+    "This file names people. It was saved so that only its owner can read it, but a copy may not "
+    "keep that. Hand over the audit's report instead."
+)
+ADVICE = "The plan is arithmetic. Raises that go by group may need legal advice."
+_MOST_SHOWN = 100
+_MOST_JOBS = 30
+_MOST_LINES = 1_000_000  # A sheet holds 1,048,576.
+_EXACT_NUMBERS = 10**15  # A spreadsheet keeps fifteen digits.
+
+
+@record
+class Summary:
+    """What a review says without naming anyone."""
+
+    target: str
+    source: TableSource
+    rows: int
+    sentences: tuple[str, ...]
+    cautions: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def page(
+    summary: Summary,
+    people: pd.DataFrame | None,
+    beside: pd.DataFrame | None,
+    plan: RaisePlan | None,
+) -> str:
+    """Give review.html. Without the two tables it names nobody."""
+    jobs = [] if plan is None else list(plan.by_job.itertuples(index=False))
+    return render(
+        "_review/review.html",
+        summary=summary,
+        private=None if people is None else PRIVATE,
+        listed=0 if people is None else len(people),
+        amounts=people is not None and "shortfall" in people,
+        header=[] if beside is None else [*beside.columns[2:6], *beside.columns[8:]],
+        files=[] if people is None or beside is None else list(_files(people, beside)),
+        plan=plan,
+        advice=ADVICE,
+        # The cost of one person's raise is that raise.
+        jobs=[] if people is None else jobs[:_MOST_JOBS],
+        more_jobs=len(jobs) > _MOST_JOBS,
+        money=money,
+    )
+
+
+def _files(
+    people: pd.DataFrame, beside: pd.DataFrame
+) -> Iterator[tuple[Any, str, list[list[str]]]]:
+    """Give the first people's ids, what their figures say, and their lines and comparators'."""
+    start = 0
+    for person in people.head(_MOST_SHOWN).to_dict("records"):
+        end = start + 1 + len(person["comparators"])
+        lines = beside.iloc[start:end].astype(object).to_numpy().tolist()
+        if "chance" in person:
+            said = f"The chance that their group made the difference is {person['chance']:.0%}."
+        else:
+            ends = " to ".join(money(person[f"expected_{end}"]) for end in ("low", "high"))
+            said = f"Expected {money(person['expected'])} (95% range {ends})."
+            said += f" The shortfall is {money(person['shortfall'])}."
+        if isinstance(person["rule"], str):
+            said += f" They meet the bias rule {person['rule']}."
+        if not person["comparators"]:
+            said += " No comparator is near enough."
+        yield person["id"], said, [[*map(_cell, line[2:6] + line[8:])] for line in lines]
+        start = end
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return value_text(None) if pd.isna(value) else f"{value:.{10 if abs(value) >= 1e6 else 7}g}"
+    return value_text(value)
+
+
+def sheets(
+    summary: Summary, people: pd.DataFrame, beside: pd.DataFrame, plan: RaisePlan | None
+) -> bytes:
+    """Give review.xlsx."""
+    listed = people.assign(comparators=[", ".join(map(str, x)) for x in people["comparators"]])
+    tables = {"people": listed, "comparators": beside}
+    said = [PRIVATE, *summary.sentences, *summary.cautions]
+    if summary.source.synthetic:
+        said.insert(1, "The data is synthetic.")
+    if plan is not None:
+        tables |= {"raises": plan.raises, "cost by job": plan.by_job, "gaps": plan.gaps}
+        said += [*plan.sentences, ADVICE]
+    said += [
+        f"The sheet {name!r} holds the first {_MOST_LINES:,} of {len(table):,} lines."
+        for name, table in tables.items()
+        if len(table) > _MOST_LINES
+    ]
+    about = pd.DataFrame({"about": [*said, *summary.notes]})
+    return workbook({k: _kept(x.head(_MOST_LINES)) for k, x in tables.items()} | {"about": about})
+
+
+def _kept(table: pd.DataFrame) -> pd.DataFrame:
+    """Write ids as text if a spreadsheet would round them."""
+    ids = [name for name in ("file", "id") if name in table]
+    long = any(
+        isinstance(x, int) and abs(x) >= _EXACT_NUMBERS for k in ids for x in table[k].tolist()
+    )
+    return table.astype(dict.fromkeys(ids, str)) if long else table
