@@ -1,5 +1,6 @@
 """The rows of a repair: each one's group, its outcome and the rates that it counts towards."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -40,6 +41,7 @@ class RepairRows:
     ``judged`` has a line for each of the goal's rates, and says which groups it compares.
     ``people`` ties together the rows of one person, where there are such rows. ``in_use`` flags
     the rows to which the decisions in use gave ``good_decision``, if there are such decisions.
+    ``notes`` say what was assumed or doubted about the table.
     """
 
     table: Table
@@ -52,6 +54,7 @@ class RepairRows:
     people: Codes | None = None
     in_use: Flags | None = None
     good_decision: str = ""
+    notes: tuple[str, ...] = ()
 
     @property
     def among(self) -> Floats:
@@ -96,11 +99,9 @@ def population_of(
 ) -> RepairRows:
     """Read the table as an audit does. Several protected columns are crossed."""
     protected, found = settings.protected, open_population(frame, settings)
-    for text in (*found.notes, *found.cautions):
-        warn(text)
-    if found.dates:
-        dates = [found.table[name] for name in found.dates]
-        warn(f"Left out {listing(found.dates)}: rules cannot read dates.{time_hint(dates)}")
+    notes = (*_date_notes(found), *found.notes, *found.cautions)
+    for note in notes:
+        warn(note)
     in_use, good_decision = None, ""
     if against is not None:
         good_decision, in_use, decided = read_decisions(found, against, against_favorable)
@@ -124,7 +125,12 @@ def population_of(
         )
     if small := [labels[code] for code in np.flatnonzero(stated & ~judged.all(axis=0))]:
         warn(f"The ratio does not protect {listing(small)}: a group needs at least {needed}.")
-    return replace(rows, judged=judged)
+    return replace(rows, judged=judged, notes=notes)
+
+
+def _date_notes(found: Population) -> Iterator[str]:
+    if dates := [found.table[name] for name in found.dates]:
+        yield f"Left out {listing(found.dates)}: rules cannot read dates.{time_hint(dates)}"
 
 
 def _two_outcomes(found: Population, against: str | None) -> tuple[Table, Value, NDArray[np.bool_]]:

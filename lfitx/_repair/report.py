@@ -163,6 +163,7 @@ class RepairReport:
     monotone: dict[str, str] | None = absent()
     lopsided: bool | None = absent()
     against: Against | None = absent()
+    notes: tuple[str, ...] | None = absent()
 
     @property
     def succeeded(self) -> bool:

@@ -176,6 +176,7 @@ def repair(
         favorable=rows.favorable,
         protected=settings.protected,
         goal=goal,
+        notes=rows.notes or None,
         min_ratio=min_ratio,
         search_rows=int((~held).sum()),
         test_rows=int(held.sum()),

@@ -129,6 +129,7 @@ def sentences(report: RepairReport) -> Iterator[str]:
     for way, value in (("up", "higher"), ("down", "lower")):
         if names := [name for name, own in (report.monotone or {}).items() if own == way]:
             yield f"A {value} value never costs the good outcome in: {', '.join(names)}."
+    yield from report.notes or ()
     for proxy in report.proxies:
         tells = f"{proxy.share:.1%} of the rows with {proxy.condition} have {proxy.group}"
         if proxy.excluded:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
+from typer import Context
 
 from lfitx import InputError
 from lfitx._cli import COMMANDS
@@ -90,7 +91,7 @@ def test_a_result_may_stand_beside_an_input_or_replace_an_earlier_result(cli):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_guard_sees_every_argument_that_names_a_file(name):
     parameters = signature(guarded(import_module(f"lfitx._cli.{name}"))).parameters
-    for parameter in parameters.values():
+    for parameter in (each for each in parameters.values() if each.annotation is not Context):
         kind, option = get_args(parameter.annotation)
         if option.metavar in ("TABLE", "MODEL", "FILE", "DIR", "REPORT", "PATH"):
             assert parameter.name == "table" or "Path" in str(kind), parameter.name

@@ -24,6 +24,7 @@ def learn(frame=FRAME, target="Walk", **options):
     return lfitx.learn(frame, target, engine="python", **options)
 
 
+@pytest.mark.filterwarnings("ignore:The compact program predicts")
 @pytest.mark.parametrize("algorithm", ["pride", "compact"])
 def test_options_find_their_columns(algorithm):
     exact = learn(weight="W", ignore="Note", bins={"Größe": [175]}, algorithm=algorithm)

@@ -183,6 +183,8 @@ def test_a_repair_reads_the_columns_as_an_audit_does(tmp_path):
     assert found.program.features == found.baseline.features == ("merit",)
     assert found.report.search_rows + found.report.test_rows == 550
     found.save(tmp_path)
+    assert "Left out 'surname'" in str(found)
+    assert "status" in (tmp_path / "report.html").read_text("utf-8")
     assert not any("Alden" in path.read_text("utf-8") for path in tmp_path.iterdir())
 
 
