@@ -1,5 +1,7 @@
 """Column names match in any letter case where only one fits."""
 
+from functools import partial
+
 import pandas as pd
 import pytest
 
@@ -24,13 +26,11 @@ def learn(frame=FRAME, target="Walk", **options):
     return lfitx.learn(frame, target, engine="python", **options)
 
 
-@pytest.mark.filterwarnings("ignore:The compact program predicts")
 @pytest.mark.parametrize("algorithm", ["pride", "compact"])
 def test_options_find_their_columns(algorithm):
-    exact = learn(weight="W", ignore="Note", bins={"Größe": [175]}, algorithm=algorithm)
-    loose = learn(
-        target="walk", weight="w", ignore="NOTE", bins={"GRÖSSE": [175]}, algorithm=algorithm
-    )
+    many = partial(learn, pd.concat([FRAME] * 10), algorithm=algorithm)
+    exact = many(weight="W", ignore="Note", bins={"Größe": [175]})
+    loose = many(target="walk", weight="w", ignore="NOTE", bins={"GRÖSSE": [175]})
     assert loose.to_dict() == exact.to_dict()
     assert loose.features == ("Größe", "Sky")
 
