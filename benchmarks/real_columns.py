@@ -90,7 +90,7 @@ def simulate(source: Source, size: int, penalty: float, seed: int) -> pd.DataFra
 
 def judge(source: Source, frame: pd.DataFrame, seed: int) -> tuple[str, Slope | None]:
     """Give the verdict and the adjusted gap as ``lfitx.audit`` does, without the rest of it."""
-    name, favorable = source.attribute, 1 if frame["y"].nunique() == 2 else None
+    name, favorable = source.attribute, 1 if frame["y"].nunique() == 2 else "higher"
     roles = {"target": "y", "protected": (name,), "reference": source.reference}
     population = open_population(frame, Settings(**roles, favorable=favorable, random_state=seed))
     model = fit_attribute(population, name)
@@ -101,13 +101,13 @@ def judge(source: Source, frame: pd.DataFrame, seed: int) -> tuple[str, Slope | 
 
 
 def simulated(seeds: range) -> Iterator[list[object]]:
-    """Give a line for each table and size."""
+    """Give a line for each table and size. The larger sizes get two fifths of the runs."""
     for source in SOURCES:
         for size in source.sizes:
             line: list[object] = [source.table, source.attribute, f"{size:,}"]
-            held = []
+            held, own = [], seeds if size <= 1_000 else seeds[: round(0.4 * len(seeds))]
             for penalty in (0, source.penalty):
-                runs = [judge(source, simulate(source, size, penalty, x), x) for x in seeds]
+                runs = [judge(source, simulate(source, size, penalty, x), x) for x in own]
                 tested = [verdict for verdict, _ in runs if verdict != "not enough data"]
                 line.append(f"{tested.count('direct')} of {len(tested)}")
                 held += [gap.low <= -penalty <= gap.high for _, gap in runs if gap]
@@ -119,7 +119,7 @@ def simulated(seeds: range) -> Iterator[list[object]]:
 def seeded() -> Iterator[list[object]]:
     """Give the range of the adjusted gap over ten seeds, in standard errors."""
     adults, _, boston, cps, county = SOURCES
-    tables = [(cps, 534), (boston, 2_380), (county, 400), (county, 10_291), (adults, 6_000)]
+    tables = [(cps, 534), (boston, 2_380), (county, 400), (adults, 6_000)]
     for source, size in tables:
         frame = real(source.table).sample(size, random_state=0).reset_index(drop=True)
         gaps = pd.DataFrame([judge(source, frame, seed)[1] for seed in range(10)])
