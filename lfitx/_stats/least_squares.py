@@ -50,6 +50,15 @@ class LeastSquares:
         """Give what each column of ``totals`` holds of directions that the rows leave open."""
         return totals - self._gram @ self.solve(totals)
 
+    def variation(self, places: NDArray[np.intp], slopes: Floats) -> Floats:
+        """Give the sum of squares, about its mean, of some columns' term in each of some fits.
+
+        The basis must start with the constant.
+        """
+        rows, own = self._gram[places], slopes[places]
+        totals = rows[:, [0]].toarray()[:, 0] @ own
+        return (own * (rows[:, places] @ own)).sum(axis=0) - totals**2 / self.weights.sum()
+
     def coefficients(self, columns: Floats) -> Floats:
         """Give a column of coefficients for each of ``columns``."""
         return self.solve(self.basis.T @ (self.weights[:, None] * columns))

@@ -89,9 +89,14 @@ def sensitivities(
 
     slopes = fit.solve(totals)
     effects, groups, rest = partialled(slopes)
-    # Leaving a column out moves an effect by about the column's part of the gap.
-    parts = (slopes[:, 0] - slopes[:, 1:] @ effects)[:, None] * totals[:, 1:]
-    ranked = sorted(columns, key=lambda name: -np.abs(parts[columns[name]].sum(axis=0)).max())
+    slopes[:, 0] -= slopes[:, 1:] @ effects
+
+    def promise(name: str) -> float:
+        """A column explains at most as much as its term varies, of the outcome and of a group."""
+        varied = fit.variation(columns[name], slopes)
+        return float(varied[0] * (varied[1:] / groups).max())
+
+    ranked = sorted(columns, key=promise, reverse=True)
     recorded: list[dict[str, Strength]] = [{} for _ in effects]
     for name in ranked[:_MOST_TRIED]:
         without = fit.restricted(np.setdiff1d(fit.kept, columns[name]))

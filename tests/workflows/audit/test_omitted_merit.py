@@ -87,6 +87,17 @@ def test_the_finding_says_what_an_omitted_merit_would_leave():
     frame = staff(effect=-6).drop(columns="drive")
     gap = gap_of(frame)
     left = f"{gap.benchmarks[2].direct / gap.direct:.0%}"
-    assert f"An unrecorded merit three times as strong as skill would leave {left}" in said(frame)
+    assert f"an unrecorded merit three times as strong as skill would leave {left}" in said(frame)
     assert "as skill could explain that" in said(staff(effect=-0.5).drop(columns="drive"))
     assert "unrecorded" not in said(staff(effect=0))
+
+
+def test_the_strongest_benchmark_is_found_among_many_columns():
+    """The jobs' parts of the gap cancel, although the job tells both the sex and the pay."""
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(800, 9)), columns=[f"x{k}" for k in range(9)])
+    job = np.arange(800) % 4
+    female = 0.1 * frame.sum(axis=1) + job % 2 - 0.5 > rng.normal(size=800)
+    pay = frame.sum(axis=1) / 3 + 5 * (job // 2) - female + rng.normal(size=800)
+    frame = frame.assign(job=np.array(list("abcd"))[job], sex=np.where(female, "f", "m"), pay=pay)
+    assert gap_of(frame).benchmarks[0].attribute == "job"

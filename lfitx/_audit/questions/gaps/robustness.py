@@ -12,18 +12,19 @@ def omitted_merit(report: Report, name: str, gap: Gap) -> list[str]:
     if gap.robustness is None or gap.robustness_significant is None:
         return []
     shares = (
-        f"To remove it, an unrecorded merit would have to explain {gap.robustness:.0%} of what "
-        f"the other columns leave unexplained, in both {name} and {report.target}."
+        f"To remove what is left of the gap, an unrecorded merit would have to explain "
+        f"{gap.robustness:.0%} of what the other columns leave unexplained, in both {name} and "
+        f"{report.target}."
     )
     strongest = [x for x in gap.benchmarks if x.attribute == gap.benchmarks[0].attribute]
     left = [(x, share) for x in strongest if (share := share_left(gap, x)) is not None]
     if not left:
         return [shares]
     line, share = next(((x, share) for x, share in left if share < _NOTHING), left[-1])
-    merit = f"An unrecorded merit {_STRONG[line.times]} {line.attribute}"
+    merit = f"an unrecorded merit {_STRONG[line.times]} {line.attribute}"
     if share < _NOTHING:
-        return [f"{merit} could explain that difference away.", shares]
-    return [f"{merit} would leave {share:.0%} of that difference.", shares]
+        return [f"At worst, {merit} could explain that difference away.", shares]
+    return [f"At worst, {merit} would leave {share:.0%} of that difference.", shares]
 
 
 def share_left(gap: Gap, line: Benchmark) -> float | None:
