@@ -54,7 +54,9 @@ def whole_weights(weights: NDArray[np.int64], size: float) -> tuple[NDArray[np.i
 def _is_crosstab(table: Table) -> bool:
     """Tell whether the rows list combinations of values once each, and leave few of them out."""
     units, frame = table.weights.units, table.frame
-    weighs = (n for n in frame if table[n].numeric and np.array_equal(table[n].numbers, units))
+    weighs = (
+        n for n in frame.columns if table[n].numeric and np.array_equal(table[n].numbers, units)
+    )
     others = frame.drop(columns=list(weighs)[:1])
     combinations = math.prod(others.nunique(dropna=False).tolist())
     return combinations <= _SPARSEST_CROSSTAB * len(frame) and not others.duplicated().any()

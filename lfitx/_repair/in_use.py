@@ -8,6 +8,7 @@ import numpy as np
 from lfitx._core.cells import Flags, Floats
 from lfitx._core.errors import InputError, listing, warn
 from lfitx._core.table import Column
+from lfitx._learn.screening import spelling_doubts
 from lfitx._population.meanings import means_nothing, undecided_values
 from lfitx._population.outcome import Favorable, find_favorable
 from lfitx._population.population import Population
@@ -20,6 +21,8 @@ _NAME_IT = "Name the good decision with against_favorable= (--against-favorable)
 def read_decisions(population: Population, name: str, wanted: Any) -> tuple[str, Flags, Flags]:
     """Give the good decision in words, the rows that got it, and the rows that got any."""
     column = population.table[name]
+    for doubt in spelling_doubts(column):
+        warn(doubt)
     if wanted is None:
         favorable = _good_decision(population, column)
     else:

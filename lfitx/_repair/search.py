@@ -228,8 +228,8 @@ class RepairSearch:
             volume,
             self.matcher,
             self._totals(points, self.matcher),
-            np.bincount(states.of_row, rows.weights),
-            np.bincount(states.of_row, rows.weights * gains.ravel()[rows.cells]),
+            np.bincount(states.of_row, rows.weights).astype(float),
+            np.bincount(states.of_row, rows.weights * gains.ravel()[rows.cells]).astype(float),
             [
                 [test for test in allowed if test.attribute in read],
                 allowed * (self.learner.max_rules != 1),

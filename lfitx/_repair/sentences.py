@@ -41,7 +41,8 @@ def goal_sentence(report: RepairReport) -> str:
 def signed(change: Estimate, *, points: bool = False) -> str:
     """Write a change with its interval. A point is a hundredth of the rows."""
     if not points:
-        return ranged(change, "+z.2f")
+        # Two digits could hide on which side of zero the interval ends.
+        return ranged(change, "+.3f" if 0 < abs(change.low) < 0.005 else "+z.2f")
     value, low, high = (100 * x for x in (change.value, *change.interval))
     return f"{value:+z.1f} points ({low:+z.1f} to {high:+z.1f})"
 
@@ -49,6 +50,9 @@ def signed(change: Estimate, *, points: bool = False) -> str:
 def rate_name(report: RepairReport, measure: str) -> str:
     """Say what one of the rates counts."""
     good = f"{report.target} = {value_text(report.favorable)}"
+    if report.against is not None:
+        among = {"true_positive": " where that is right", "false_positive": " where that is wrong"}
+        return f"How often a group gets the good outcome{among.get(measure, '')}"
     return {
         "selection": f"How often the program says {good}",
         "true_positive": f"How often it says {good} where that is right",

@@ -128,7 +128,7 @@ def _losses(
     """
     losses = np.zeros((len(states), len(matcher.schema.features)))
     for yardstick in yardsticks(program, vote, wanted, winner):
-        (left,) = (losses <= 0).all(axis=1).nonzero()
+        left = np.flatnonzero((losses <= 0).all(axis=1))
         if yardstick and len(left):
             parts = _partial_losses(yardstick, matcher, states[left])
             losses[left] = reduce(np.add, parts).T.round(9)
