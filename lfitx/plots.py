@@ -13,6 +13,7 @@ from lfitx._audit.figures import (
     normalized_percentage,
     partial_weight,
     proxies,
+    stage_ratios,
     sweep,
 )
 from lfitx._tuning.plots import plot_bins
@@ -27,5 +28,6 @@ __all__ = [
     "partial_weight",
     "plot_bins",
     "proxies",
+    "stage_ratios",
     "sweep",
 ]

@@ -12,6 +12,8 @@ from lfitx._audit.questions.groups import charts as groups_charts
 from lfitx._audit.questions.proxies import charts as proxies_charts
 from lfitx._audit.questions.rules import charts as rules_charts
 from lfitx._audit.questions.rules.record import FullProgram
+from lfitx._audit.questions.stages import charts as stages_charts
+from lfitx._audit.questions.stages.record import Stages
 from lfitx._audit.questions.where import charts as where_charts
 from lfitx._audit.questions.where.record import BiasRules
 from lfitx._audit.report import Report
@@ -46,6 +48,14 @@ def impact_ratios(audit: Any, attribute: Hashable | Sequence[Hashable] = None) -
         attribute = " & ".join(map(str, attribute))
     report = as_report(audit)
     return draw(groups_charts.impact_ratios(report, _chosen(report, attribute, report.scopes)))
+
+
+def stage_ratios(audit: Any, attribute: Hashable = None) -> Figure:
+    """Draw the impact ratios at each stage of a funnel, with their 95% intervals."""
+    report, name = _protected(audit, attribute)
+    if report.get(Stages, name) is None:
+        raise InputError("This audit has no stages. Name them with stages= (--stages).")
+    return draw(stages_charts.stage_ratios(report, name))
 
 
 def direct_effects(audit: Any, attribute: Hashable = None) -> Figure:

@@ -2,10 +2,13 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lfitx._audit.evidence import Conclusion
 from lfitx._audit.questions.amounts.record import Amounts
 from lfitx._audit.questions.proxies.record import Proxies
+from lfitx._audit.questions.stages.evidence import groups_found
+from lfitx._audit.questions.stages.record import Stages
 from lfitx._audit.report import Report
 from lfitx._pages.wording import joined
 from lfitx._population.headers import PAY, says
@@ -26,6 +29,8 @@ def next_steps(report: Report) -> Iterator[tuple[str, str]]:
     if giveaways := _giveaways(report, whole):
         said = f"If {joined(giveaways, last='or')} is no merit, audit again without it."
         yield said, command(report, "audit", *(x for name in giveaways for x in ("--ignore", name)))
+    if "stages" in found:
+        yield from _stage(report)
     if "direct" in found and report.run.settings.get("count") is None:
         yield _review(report)
     if found and report.run.settings.get("controls") is None and len(_held(report)) > 1:
@@ -40,6 +45,20 @@ def next_steps(report: Report) -> Iterator[tuple[str, str]]:
     else:
         said = "Keep this report's folder, and compare the next decisions with it."
         yield said, command(report, "audit", "--since", "THIS_FOLDER", table="NEXT_TABLE")
+
+
+def _stage(report: Report) -> Iterator[tuple[str, str]]:
+    """Point to an audit of the first stage that was found, unless that is the target."""
+    for name, found in report.each(Stages).items():
+        for at, stage in enumerate(found.stages[:-1]):
+            if groups_found(report, name, stage):
+                names, settings = [each.stage for each in found.stages], report.run.settings
+                own = {"target": stage.stage, "favorable": [*stage.passing], "stages": names[:at]}
+                own["ignore"] = [*settings["ignore"], *names[at + 1 :]]
+                alone = replace(report, run=replace(report.run, settings=settings | own))
+                said = f"Ask whether the stage {stage.stage} is needed. To see what accounts for"
+                yield f"{said} its gap, audit it as the target.", command(alone, "audit")
+                return
 
 
 def _review(report: Report) -> tuple[str, str]:

@@ -130,8 +130,8 @@ def funnel_notes(stages: Sequence[Stage]) -> Iterator[str]:
         return
     passes = (f"{x.name} = {' or '.join(map(value_text, x.passing))}" for x in stages[:-1])
     yield (
-        f"A pass is {', then '.join(passes)}. Whoever was refused at a stage counts as refused in "
-        f"{stages[-1].name!r} too, and no stage is held equal."
+        f"A stage counts as passed where {', and where '.join(passes)}. Whoever was refused at one "
+        f"counts as refused in {stages[-1].name!r} too, and no stage is held equal."
     )
     for stage in stages:
         if skipped := int(stage.skipped.sum()):

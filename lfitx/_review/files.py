@@ -18,6 +18,7 @@ PRIVATE = (
 )
 ADVICE = "The plan is arithmetic. Raises that go by group may need legal advice."
 _MOST_SHOWN = 100
+_OWN_COLUMNS = 9  # Of the comparators' table. Those that were held equal follow.
 _MOST_JOBS = 30
 _MOST_LINES = 1_000_000  # A sheet holds 1,048,576.
 _EXACT_NUMBERS = 10**15  # A spreadsheet keeps fifteen digits.
@@ -49,8 +50,9 @@ def page(
         private=None if people is None else PRIVATE,
         listed=0 if people is None else len(people),
         amounts=people is not None and "shortfall" in people,
-        header=[] if beside is None else [*beside.columns[2:6], *beside.columns[8:]],
-        files=[] if people is None or beside is None else list(_files(people, beside)),
+        files=[]
+        if people is None or beside is None
+        else list(_files(people, beside, summary.target)),
         plan=plan,
         advice=ADVICE,
         # The cost of one person's raise is that raise.
@@ -61,13 +63,15 @@ def page(
 
 
 def _files(
-    people: pd.DataFrame, beside: pd.DataFrame
+    people: pd.DataFrame, beside: pd.DataFrame, target: str
 ) -> Iterator[tuple[Any, str, list[list[str]]]]:
-    """Give the first people's ids, what their figures say, and their lines and comparators'."""
-    start = 0
+    """Give the first people's ids, what their figures say, and their tables with the headers."""
+    start, held = 0, [*beside.columns[_OWN_COLUMNS:]]
     for person in people.head(_MOST_SHOWN).to_dict("records"):
-        end = start + 1 + len(person["comparators"])
-        lines = beside.iloc[start:end].astype(object).to_numpy().tolist()
+        end, own = start + 1 + len(person["comparators"]), person["attribute"]
+        others = [name for name in held if name != own]
+        lines = beside.iloc[start:end][["id", "group", "outcome", *others]].astype(object)
+        table = [["id", own, target, *others], *([*map(_cell, x)] for x in lines.to_numpy())]
         if "chance" in person:
             said = f"The chance that their group made the difference is {person['chance']:.0%}."
         else:
@@ -78,7 +82,7 @@ def _files(
             said += f" They meet the bias rule {person['rule']}."
         if not person["comparators"]:
             said += " No comparator is near enough."
-        yield person["id"], said, [[*map(_cell, line[2:6] + line[8:])] for line in lines]
+        yield person["id"], said, table
         start = end
 
 

@@ -112,7 +112,7 @@ def people_tables(
         comparators[rank] += (each,)
     people = own[names].infer_objects().assign(comparators=pd.Series(comparators, dtype=object))
 
-    beside = lines[["row", "id", "group", "outcome", "expected", figures[-1]]].copy()
+    beside = lines[["row", "id", "attribute", "group", "outcome", "expected", figures[-1]]].copy()
     beside.loc[lines["place"] > 0, figures[-1]] = np.nan
     beside.insert(0, "role", np.where(lines["place"] > 0, "comparator", "listed"))
     beside.insert(0, "file", people["id"].to_numpy()[lines["rank"].to_numpy(np.intp)])

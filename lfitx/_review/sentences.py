@@ -27,6 +27,8 @@ def findings(inquiry: Inquiry, listings: Sequence[Listing], people: pd.DataFrame
             yield from _of_listing(inquiry, listing)
         if not own:
             yield _nobody(inquiry.report, name)
+    if twice := sum(len(each.listed) for each in listings) - len(people):
+        yield f"Someone in two of these groups is listed once, which makes {twice:,} fewer."
     if len(people) and inquiry.population.amounts is None:
         chances = people["chance"]
         said = f"By their chances, the group made the difference for about {chances.sum():,.0f}"
@@ -60,7 +62,7 @@ def _of_listing(inquiry: Inquiry, listing: Listing) -> Iterator[str]:
         )
         return
     places = [f"Where {rule}" for rule in harm.rules]
-    places.append("Elsewhere" if harm.rules else "With the other columns held equal")
+    places.append("Elsewhere" if harm.rules else "Overall")
     for part, (place, loss) in enumerate(zip(places, harm.losses.tolist(), strict=True)):
         listed = int((harm.parts[listing.listed] == part).sum())
         if not loss:

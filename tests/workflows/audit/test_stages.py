@@ -57,6 +57,7 @@ def test_one_command_finds_the_test_in_connecticut_v_teal(cli, tmp_path):
     assert "Failed, stages: Outcomes differ at the stage test" in result.err
     assert "54.2% of the Black people who reach it pass, against 79.5% of White people" in said
     assert "although in total Black people are ahead" in said
+    assert "--target test --protected race --favorable pass --ignore promoted" in said
     report = json.loads((tmp_path / "o/report.json").read_text())
     assert report["cautions"] == []
     verdicts = {(x["question"], x["group"]): x["verdict"] for x in report["conclusions"]}
@@ -149,3 +150,9 @@ def test_the_stages_share_one_level():
 def test_what_is_no_funnel_is_refused(frame, options, message):
     with pytest.raises(lfitx.InputError, match=message):
         audited(frame, **options)
+
+
+def test_the_chart_shows_the_tested_ratio_of_each_stage():
+    axes = lfitx.plots.stage_ratios(audited(UNEVEN, reference="male")).axes[0]
+    assert [x.get_text().split(":")[0] for x in axes.get_yticklabels()] == [*STAGES, "hired"]
+    assert [x.get_xdata()[0] for x in axes.lines if x.get_marker() == "D"] == [0.5]

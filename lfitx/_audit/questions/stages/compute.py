@@ -33,4 +33,4 @@ def _stage(inquiry: Inquiry, groups: Groups, stage: Stage) -> StageRates:
         Cumulative(group=line.group, rate=line.favorable_rate, ratio=line.impact_ratio)
         for line in outcome_rates(judge(groups, so_far), so_far).groups
     )
-    return StageRates(stage=stage.name, rates=rates, cumulative=cumulative)
+    return StageRates(stage=stage.name, passing=stage.passing, rates=rates, cumulative=cumulative)

@@ -1,6 +1,7 @@
 """Records of how the groups fare at each stage of a funnel."""
 
 from lfitx._audit.questions.groups.record import Rates
+from lfitx._core.cells import Value
 from lfitx._core.records import record
 from lfitx._population.groups import Group
 
@@ -16,9 +17,13 @@ class Cumulative:
 
 @record
 class StageRates:
-    """``rates`` are those of the stage's pool, which is the people who reached it."""
+    """``rates`` are those of the stage's pool, which is the people who reached it.
+
+    ``passing`` holds the values that were read as a pass.
+    """
 
     stage: str
+    passing: tuple[Value, ...]
     rates: Rates
     cumulative: tuple[Cumulative, ...]
 
