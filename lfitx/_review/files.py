@@ -25,7 +25,7 @@ _EXACT_NUMBERS = 10**15  # A spreadsheet keeps fifteen digits.
 
 
 @record
-class Summary:
+class Overview:
     """What a review says without naming anyone."""
 
     target: str
@@ -37,7 +37,7 @@ class Summary:
 
 
 def page(
-    summary: Summary,
+    summary: Overview,
     people: pd.DataFrame | None,
     beside: pd.DataFrame | None,
     plan: RaisePlan | None,
@@ -93,7 +93,7 @@ def _cell(value: Any) -> str:
 
 
 def sheets(
-    summary: Summary, people: pd.DataFrame, beside: pd.DataFrame, plan: RaisePlan | None
+    summary: Overview, people: pd.DataFrame, beside: pd.DataFrame, plan: RaisePlan | None
 ) -> bytes:
     """Give review.xlsx."""
     listed = people.assign(comparators=[", ".join(map(str, x)) for x in people["comparators"]])

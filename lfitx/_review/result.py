@@ -10,7 +10,7 @@ from lfitx._core.files import PathLike, write_files
 from lfitx._core.text import printable
 from lfitx._pages.page import framed
 from lfitx._pages.wording import count
-from lfitx._review.files import Summary, page, sheets
+from lfitx._review.files import Overview, page, sheets
 from lfitx._review.plan import Payroll, RaisePlan, check_limits, plan_raises
 
 
@@ -39,7 +39,7 @@ class Review:
     people: pd.DataFrame
     comparators: pd.DataFrame
     conclusions: pd.DataFrame
-    _summary: Summary
+    _summary: Overview
     _payroll: Payroll | None
 
     def __repr__(self) -> str:

@@ -19,7 +19,7 @@ from lfitx._population import headers
 from lfitx._population.population import Population
 from lfitx._population.settings import one_column
 from lfitx._review import sentences
-from lfitx._review.files import Summary
+from lfitx._review.files import Overview
 from lfitx._review.harm import better
 from lfitx._review.payroll import payroll_of
 from lfitx._review.people import find_listings, ids_of, people_tables
@@ -88,7 +88,7 @@ def review(
     payroll = None
     if population.amounts is not None and better(population) > 0:
         payroll = payroll_of(inquiry, listings, ids)
-    summary = Summary(
+    summary = Overview(
         target=population.target,
         source=source_of(frame),
         rows=report.rows,
