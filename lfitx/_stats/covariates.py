@@ -11,9 +11,9 @@ FEW_NUMBERS = 12
 """A column with no more numbers than this can afford a term for each."""
 
 _SURE = 3.5  # In standard deviations.
-_FEWEST_ROWS = 4
-_RARE_SHARE = 0.1
-_ROWS_PER_STRATUM = 100
+_FEWEST_ROWS = 4  # A smaller category's own term takes a third or more of each row.
+_RARE_SHARE = 0.1  # To lose fewer rows than this costs too little power to merge for.
+_ROWS_PER_STRATUM = 100  # Enough to know a stratum's mix of groups to about five points.
 
 
 def are_codes(numbers: Floats, codes: Codes, groups: Codes, outcome: Floats) -> bool:

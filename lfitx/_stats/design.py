@@ -19,12 +19,12 @@ from lfitx._stats.samples import firsts
 
 FINE = -1
 
-_TREE_CATEGORIES = 254
-_CROSSED_SHAPES = 16
-_SLICE_ROWS = 60
-_COARSE_KNOTS = 6
+_TREE_CATEGORIES = 254  # scikit-learn's trees take 255 at most.
+_CROSSED_SHAPES = 16  # A pair's surface has up to the square of this in terms.
+_SLICE_ROWS = 60  # A smaller slice seldom holds enough comparable people to test.
+_COARSE_KNOTS = 6  # Few enough to leave the errors of a gap's parts small.
 _FINE_KNOTS = 80
-_ROWS_PER_KNOT = 10
+_ROWS_PER_KNOT = 10  # The usual ten rows for each term of a regression.
 _JOINED_ROWS = 10_000
 
 

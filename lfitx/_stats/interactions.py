@@ -15,13 +15,13 @@ from lfitx._stats.design import Design, one_column
 
 Interaction = tuple[int, ...]
 
-_MOST_PAIRS = 6
+_MOST_PAIRS = 6  # Each interaction adds a surface to every fit, so only the clearest are kept.
 _MOST_TRIPLES = 2
-_MOST_IN_TRIPLES = 40
+_MOST_IN_TRIPLES = 40  # The triples to test grow with the cube of the columns.
 _TRIPLE_SHAPES = 4
-_MOST_FACTORS = 400
+_MOST_FACTORS = 400  # The test of pairs grows with the square of these.
 _MOST_CLASSES = 20  # The rarer ones have too few rows to show an interaction.
-_CHANCE = 0.01
+_CHANCE = 0.01  # Of taking in any needless interaction, which would only add noise.
 
 
 def find_interactions(design: Design, errors: Floats) -> list[Interaction]:

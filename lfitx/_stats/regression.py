@@ -19,9 +19,9 @@ from lfitx._stats.samples import by_person
 from lfitx._stats.shares import Z_95, Estimate, Sample
 from lfitx._stats.terms import ControlTerm, Terms, control_terms, indicators, linear_terms
 
-MOST_TERMS = 1_000
+MOST_TERMS = 1_000  # Each step inverts a dense matrix of this size.
 _MOST_STEPS = 40
-_MOST_SET_ASIDE = 0.1
+_MOST_SET_ASIDE = 0.1  # Beyond this share, the figure would speak of another population.
 _DEPENDENT = 1e-9
 _CERTAIN = 25  # In log odds.
 

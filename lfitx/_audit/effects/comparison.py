@@ -12,7 +12,7 @@ from lfitx._audit.effects.score_test import FEWEST_COMPARABLE, LEAST_OVERLAP, di
 from lfitx._core.cells import Codes, Flags, Floats
 from lfitx._stats.samples import by_person
 
-_MOST_LEVERAGE = 0.2
+_MOST_LEVERAGE = 0.2  # The leverage is an upper bound, and in full could undo too much.
 
 
 class Slope(NamedTuple):

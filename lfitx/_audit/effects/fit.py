@@ -29,7 +29,7 @@ from lfitx._stats.interactions import Inputs
 from lfitx._stats.samples import firsts
 from lfitx._stats.threads import one_thread
 
-_FEWEST_OUTCOMES = 10
+_FEWEST_OUTCOMES = 10  # The usual ten events for a coefficient.
 _NO_OVERLAP = "too few rows could plausibly belong to either of two groups"
 GIVEN_AWAY = f"the other columns all but give the group away, so {_NO_OVERLAP}"
 

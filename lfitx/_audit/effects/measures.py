@@ -25,7 +25,7 @@ _TAILS: dict[Measure, float] = {
     "highest quarter": 0.75,
     "highest tenth": 0.9,
 }
-_LEAST_NOISE = 0.05
+_LEAST_NOISE = 0.05  # In standard deviations. Too little to matter where outcomes have noise.
 
 
 @dataclass(frozen=True)

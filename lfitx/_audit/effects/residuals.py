@@ -27,7 +27,7 @@ MISSED_SHARE = 0.1
 MOST_BIAS = 2.0
 """The limit on that allowance, in standard deviations."""
 
-_ROWS_PER_KNOT = 40
+_ROWS_PER_KNOT = 40  # The curve is fitted in sample, so each knot needs many rows.
 _MOST_KNOTS = 30
 _MOST_TAKEN = 0.9  # A row with a category to itself has no residual left to restore.
 

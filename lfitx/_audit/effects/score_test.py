@@ -15,10 +15,10 @@ FEWEST_COMPARABLE = 10
 LEAST_OVERLAP = 0.05
 """The least share of a group's variance that the other columns must leave unexplained."""
 
-_SLICES_SHARE = 0.1
-_LEAST_ROWS = 0.5
+_SLICES_SHARE = 0.1  # Of the level. It raises the z that the whole table needs by only 0.05.
+_LEAST_ROWS = 0.5  # An effect that turns no whole decision is none.
 _FEWEST_ON_A_SIDE = 5  # The usual floor for the normal approximation to a count.
-_BLOCKS = 1_000
+_BLOCKS = 1_000  # Enough independent sums to keep the ties between slices.
 
 
 class ScoreTest:

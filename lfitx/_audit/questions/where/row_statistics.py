@@ -12,7 +12,7 @@ from lfitx._core.cells import Codes, Floats
 from lfitx._engines.bias import BiasTask
 from lfitx._stats.samples import by_person, firsts, thinned
 
-LEAST_SHARE = 0.005
+LEAST_SHARE = 0.005  # In a large table, a sliver would show the nuisance models' local errors.
 _RESAMPLED_ROWS = 10_000
 _MOST_SHIFT = 8.0  # In log odds.
 _STEPS = 8  # A typical residual is this many units, and a typical weight twice as many.

@@ -14,8 +14,8 @@ from lfitx._core.table import Column
 from lfitx._engines.bias import Vocabulary
 from lfitx._learn.compact_task import Test, encode_splits, merged
 
-_CUTS = 19
-_FINE_CUTS = 99
+_CUTS = 19  # Each further cut slows every resample, and raises the score that chance reaches.
+_FINE_CUTS = 99  # Only a confirmed rule is tried at these.
 _MOST_CATEGORIES = 60
 
 
