@@ -16,6 +16,7 @@ from lfitx._core.attributes import Categories
 from lfitx._core.cells import Codes, Flags, Floats
 from lfitx._core.condition import Condition
 from lfitx._core.table import Column
+from lfitx._population.headers import PAY, says
 from lfitx._population.population import Population
 
 
@@ -45,6 +46,12 @@ def find_harms(inquiry: Inquiry) -> list[Harm]:
 def better(population: Population) -> int:
     """Give 1 where more of the outcome is better, and -1 for an amount such as a price."""
     return -1 if population.amounts is not None and population.favorable.lower_is_better else 1
+
+
+def is_pass_mark(population: Population) -> bool:
+    """Tell whether the user's threshold turns a score into a decision. Pay stays an amount."""
+    given = population.amounts is not None and not population.favorable.median
+    return given and not says(population.target, PAY)
 
 
 def _harms(inquiry: Inquiry, pair: PairedGroup) -> Iterator[Harm]:

@@ -13,7 +13,7 @@ from lfitx._core.table import Column
 from lfitx._population.population import Population
 from lfitx._review.chances import chances
 from lfitx._review.comparators import MOST_COMPARATORS, Rows, find_comparators
-from lfitx._review.harm import Harm, better, find_harms
+from lfitx._review.harm import Harm, better, find_harms, is_pass_mark
 from lfitx._review.shortfalls import Expectation, expectations
 
 _LEAST_SHORTFALL = 1e-6  # As a share of the amount. Anything less is the fit's rounding.
@@ -63,6 +63,8 @@ def _listing(population: Population, harm: Harm, regression: Expectation | None)
         chosen = shortfalls > _LEAST_SHORTFALL * np.abs(expected.to_numpy())
         if sign * regression.gap >= 0:  # The group fares worse in a part of the table alone.
             chosen &= harm.losses[harm.parts[rows]] > 0
+        if is_pass_mark(population):
+            chosen &= ~population.favored[rows]
     listed = rows[chosen & (population.groups[harm.attribute].codes[rows] == harm.group)]
     comparators = find_comparators(population, harm, figures["expected"], listed)
     return Listing(harm, figures, listed, comparators, regression)

@@ -1,6 +1,7 @@
 """The ``review`` function."""
 
 from collections.abc import Hashable
+from inspect import signature
 from typing import Any
 
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from lfitx._audit.catalog import QUESTIONS
 from lfitx._audit.conduct import answer
 from lfitx._audit.findings import TABLES
-from lfitx._audit.run import inquire
+from lfitx._audit.run import audit, inquire
 from lfitx._core import cells
 from lfitx._core.checks import names_of
 from lfitx._core.errors import InputError
@@ -20,7 +21,7 @@ from lfitx._population.population import Population
 from lfitx._population.settings import one_column
 from lfitx._review import sentences
 from lfitx._review.files import Overview
-from lfitx._review.harm import better
+from lfitx._review.harm import better, is_pass_mark
 from lfitx._review.payroll import payroll_of
 from lfitx._review.people import find_listings, ids_of, people_tables
 from lfitx._review.result import Review
@@ -69,6 +70,11 @@ def review(
     >>> found.people["rule"][0]
     'age > 50 and region = north'
     """
+    if strange := sorted(options.keys() - signature(audit).parameters.keys()):
+        hint = " Give that to the result's raises, plan or save." * (
+            strange[0] in ("cap", "budget")
+        )
+        raise TypeError(f"review() got an unexpected keyword argument {strange[0]!r}.{hint}")
     if options.get("count") is not None:
         raise InputError(
             "A review lists single people, so it needs a row for each. It cannot take a table of "
@@ -86,7 +92,7 @@ def review(
     listings = find_listings(inquiry)
     people, beside = people_tables(population, listings, ids)
     payroll = None
-    if population.amounts is not None and better(population) > 0:
+    if population.amounts is not None and better(population) > 0 and not is_pass_mark(population):
         payroll = payroll_of(inquiry, listings, ids)
     summary = Overview(
         target=population.target,

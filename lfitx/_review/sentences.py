@@ -9,7 +9,7 @@ from lfitx._audit import naming
 from lfitx._audit.inquiry import Inquiry
 from lfitx._audit.report import Report
 from lfitx._pages.wording import count, joined
-from lfitx._review.harm import better
+from lfitx._review.harm import better, is_pass_mark
 from lfitx._review.people import Listing
 from lfitx._review.plan import gap_text, money
 
@@ -41,7 +41,10 @@ def _headline(inquiry: Inquiry, people: pd.DataFrame) -> str:
     if population.amounts is None:
         return f"The review lists {listed} whose group may have cost them the good outcome."
     side = "below" if better(population) > 0 else "above"
-    return f"The review lists {listed} whose {population.target} is {side} what is expected."
+    missed = "who missed the good outcome, and " * is_pass_mark(population)
+    return (
+        f"The review lists {listed} {missed}whose {population.target} is {side} what is expected."
+    )
 
 
 def _of_listing(inquiry: Inquiry, listing: Listing) -> Iterator[str]:
@@ -58,7 +61,7 @@ def _of_listing(inquiry: Inquiry, listing: Listing) -> Iterator[str]:
         size = gap_text(regression.gap, logs=regression.logs)
         yield (
             f"By a regression that holds the other columns equal, {ours} get {size} {way} than "
-            f"{theirs}, and {len(listing.listed):,} of them get {way} than expected."
+            f"{theirs}, and {len(listing.listed):,} of them are listed."
         )
         return
     places = [f"Where {rule}" for rule in harm.rules]
@@ -71,7 +74,7 @@ def _of_listing(inquiry: Inquiry, listing: Listing) -> Iterator[str]:
         elif regression:
             yield (
                 f"{place}, {ours} get {money(loss)} {way} in {population.target} than "
-                f"{theirs} who are like them, and {listed:,} of them get {way} than expected."
+                f"{theirs} who are like them, and {listed:,} of them are listed."
             )
         else:
             yield (

@@ -12,6 +12,8 @@ import lfitx
 from lfitx._audit.conduct import answer
 from lfitx._audit.findings import TABLES
 from lfitx._audit.run import inquire
+from lfitx._audit.stored import as_report
+from lfitx._core.records import plain
 
 STAGES = ["screened", "interviewed"]
 
@@ -60,6 +62,7 @@ def test_one_command_finds_the_test_in_connecticut_v_teal(cli, tmp_path):
     assert "--target test --protected race --favorable pass --ignore promoted" in said
     report = json.loads((tmp_path / "o/report.json").read_text())
     assert report["cautions"] == []
+    assert plain(as_report(report).conclusions) == report["conclusions"]
     verdicts = {(x["question"], x["group"]): x["verdict"] for x in report["conclusions"]}
     assert (verdicts["stages", "Black"], verdicts["gap", None]) == ("found", "not found")
     table = pd.read_excel(tmp_path / "o/tables.xlsx", "stages", engine="calamine").set_index(

@@ -105,6 +105,19 @@ def test_a_price_needs_its_direction_and_then_lists_those_who_pay_more(staff):
         found.plan()
 
 
+def test_a_score_with_a_pass_mark_lists_only_those_who_missed_it(staff):
+    scores, options = staff.rename(columns={"salary": "exam"}), {"engine": "python"}
+    found = lfitx.review(scores, "exam", protected="sex", favorable=">=36000", **options)
+    assert 0 < found.people["outcome"].max() < 36_000
+    with pytest.raises(lfitx.InputError, match="such as pay"):
+        found.plan()
+
+
+def test_a_limit_in_the_wrong_place_is_pointed_to_the_right_one(staff):
+    with pytest.raises(TypeError, match=r"'budget'\. Give that to the result's raises"):
+        lfitx.review(staff, "salary", protected="sex", budget=5)
+
+
 @pytest.mark.parametrize(
     "limits", [{"budget": -1}, {"budget": np.nan}, {"cap": -0.1}, {"cap": 10}, {"cap": "10%"}]
 )
