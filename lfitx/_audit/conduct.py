@@ -2,16 +2,21 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from lfitx._audit.catalog import QUESTIONS
 from lfitx._audit.conclusions import concluded
+from lfitx._audit.effects.fit import fit_of
 from lfitx._audit.inquiry import Inquiry
 from lfitx._audit.provenance import provenance
+from lfitx._audit.questions.rules.compute import full_program
+from lfitx._audit.questions.summary.compute import summary_program
 from lfitx._audit.report import GoodOutcome, Report
 from lfitx._audit.stored import earlier_report
 from lfitx._core import cells
 from lfitx._core.errors import InputError, gathered_warnings
+from lfitx._core.parallel import side_by_side
 from lfitx._core.records import load
 from lfitx._core.source import source_of
 from lfitx._population.counts import expanded
@@ -21,6 +26,10 @@ from lfitx._population.plan import announce
 from lfitx._population.population import open_population
 from lfitx._population.settings import Settings
 from lfitx._program import Program
+from lfitx._stats.threads import one_thread
+
+_FIT_COST = 4  # An attribute's models take about as long as that many programs.
+_MOST_CELLS_SIDE_BY_SIDE = 6_000_000  # One fit of a larger table needs over a gigabyte.
 
 
 def open_inquiry(
@@ -69,9 +78,24 @@ def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:
     questions = [each for each in QUESTIONS if only is None or each.name in only]
     for question in questions:
         question.check(inquiry)
+    if only is None:
+        _do_long_work(inquiry)
     for question in questions:
         for about, found in question.answer(inquiry):
             # Loading makes it just what a stored report would give back.
             inquiry.report = inquiry.report.with_answer(about, load(type(found), found))
     inquiry.report = concluded(inquiry.report)
     return inquiry.report
+
+
+def _do_long_work(inquiry: Inquiry) -> None:
+    """Fit the attributes' models and learn the programs side by side, the longest first."""
+    population = inquiry.population
+    names = sorted(population.groups, key=lambda name: -len(population.groups[name]))
+    fits = [partial(fit_of, inquiry, name) for name in names]
+    programs = [partial(work, inquiry) for work in (full_program, summary_program)]
+    cells_held = len(population.frame) * len(population.covariates.columns)
+    jobs = population.settings.n_jobs if cells_held <= _MOST_CELLS_SIDE_BY_SIDE else 1
+    with one_thread():
+        costs = [_FIT_COST] * len(fits) + [1] * len(programs)
+        side_by_side("Fitting models and rules", [*fits, *programs], jobs, costs)

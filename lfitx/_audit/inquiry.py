@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from lfitx._audit.report import Report, Scope
 from lfitx._population.columns import Columns
@@ -12,6 +12,7 @@ from lfitx._population.population import Population
 from lfitx._program import Program
 
 T = TypeVar("T")
+Keys = TypeVarTuple("Keys")
 
 Answers = Iterable[tuple[str | Scope, Any]]
 """Records, each after the protected attribute or the scope that it is about."""
@@ -33,13 +34,13 @@ class Inquiry:
     done: dict[object, Any] = field(default_factory=dict)
 
 
-def shared(work: Callable[[Inquiry], T]) -> Callable[[Inquiry], T]:
-    """Do some work when a question first needs it, and once in an audit."""
+def shared(work: Callable[[Inquiry, *Keys], T]) -> Callable[[Inquiry, *Keys], T]:
+    """Do some work when a question first needs it, and once in an audit for the same arguments."""
 
     @wraps(work)
-    def once(inquiry: Inquiry) -> T:
-        if work not in inquiry.done:
-            inquiry.done[work] = work(inquiry)
-        return inquiry.done[work]
+    def once(inquiry: Inquiry, *keys: *Keys) -> T:
+        if (work, keys) not in inquiry.done:
+            inquiry.done[work, keys] = work(inquiry, *keys)
+        return inquiry.done[work, keys]
 
     return once

@@ -115,9 +115,10 @@ def _display(label: str, total: int | None) -> Iterator[progress.Advance]:
 def _bar(label: str, total: int | None) -> Iterator[progress.Advance]:
     from rich.console import Console
     from rich.markup import escape
-    from rich.progress import Progress, TimeElapsedColumn
+    from rich.progress import Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
-    columns = (*Progress.get_default_columns()[:3], TimeElapsedColumn())
+    clock = (TimeRemainingColumn(), TextColumn("left")) if total else (TimeElapsedColumn(),)
+    columns = (*Progress.get_default_columns()[:3], *clock)
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
         task = progress.add_task(escape(printable(label)), total=total)
@@ -126,13 +127,24 @@ def _bar(label: str, total: int | None) -> Iterator[progress.Advance]:
 
 @contextmanager
 def _log(label: str, total: int | None) -> Iterator[progress.Advance]:
-    done, due = 0, time.monotonic() + _QUIET_SECONDS
+    done, started = 0, time.monotonic()
+    due = started + _QUIET_SECONDS
 
     def advance(steps: int) -> None:
         nonlocal done, due
         done += steps
-        if time.monotonic() >= due:
-            due = time.monotonic() + _LOG_SECONDS
-            note(f"{label}: {min(done / total, 1):.0%}" if total else f"{label}: {done:,}")
+        if (now := time.monotonic()) >= due:
+            due = now + _LOG_SECONDS
+            note(f"{label}: {_so_far(done, total, now - started)}")
 
     yield advance
+
+
+def _so_far(done: int, total: int | None, seconds: float) -> str:
+    if not total:
+        return f"{done:,}"
+    if not 0 < done < total:
+        return f"{min(done / total, 1):.0%}"
+    left = seconds * (total - done) / done
+    wait = f"{max(left, 1):.0f} s" if left < 90 else f"{left / 60:,.0f} min"
+    return f"{done / total:.0%}, about {wait} left"

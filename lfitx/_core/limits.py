@@ -13,6 +13,9 @@ MAX_BYTES = 2 * 2**30
 MAX_CATEGORIES = 10_000
 """Distinct values in a column that rules may use. Reading allows more, as an id column has."""
 
+MANY_CATEGORIES = 500
+"""With more distinct values than this, a column would take most of a learner's time."""
+
 
 def check_shape(rows: int, columns: int) -> None:
     """Refuse a table of this shape, or one that has grown to it while being read."""

@@ -5,16 +5,18 @@ import os
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from lfitx._core.errors import LfitxWarning, WorkerError, warn
-from lfitx._core.progress import shown_by, track
+from lfitx._core.errors import LfitxWarning, WorkerError, gathered_warnings, warn
+from lfitx._core.progress import counted_as, shown_by, track
 
 Task = tuple[Callable[..., Any], tuple[Any, ...]]
 """A function and its arguments. Whatever is random in it comes as a seed among them."""
 
+_STEPS = 100
 _WATCH_SECONDS = 0.2
 _WORTH_SECONDS = 4.0
 _DEATHS = ("TerminatedWorkerError", "KilledWorker")  # By name, since Dask may not be installed.
@@ -51,6 +53,46 @@ def run_tasks(
                 warn(doubt)
             advance(1)
     return results
+
+
+def side_by_side(
+    label: str | None,
+    works: Sequence[Callable[[], Any]],
+    n_jobs: int | None,
+    costs: Sequence[int] | None = None,
+) -> list[Any]:
+    """Give the works' results in order, from threads of this process.
+
+    That suits works of a few seconds that mostly run in NumPy or in an engine: threads start at
+    once, and copy no table. ``costs`` says roughly how long each takes, for the progress.
+    """
+    import joblib
+
+    steps = [_STEPS * cost for cost in costs or [1] * len(works)]
+    turn, over = threading.Lock(), threading.Event()
+
+    def run(work: Callable[[], Any], own: int) -> tuple[Any, list[str]]:
+        with gathered_warnings() as doubts, counted_as(report, own):
+            return work(), doubts
+
+    def report(done: int) -> None:
+        with turn:
+            if over.is_set():  # After an error or Ctrl-C, the other threads end here.
+                raise CancelledError
+            advance(done)
+
+    threads = min(joblib.effective_n_jobs(n_jobs), len(works))
+    # Libraries swap the process's warning filters, which threads would leave in disorder.
+    guard = warnings.catch_warnings(record=True, action="ignore") if threads > 1 else nullcontext()
+    with track(label, sum(steps)) as advance, guard:
+        try:
+            calls = map(joblib.delayed(run), works, steps)
+            found = joblib.Parallel(max(threads, 1), backend="threading", batch_size=1)(calls)
+        finally:
+            over.set()
+    for doubt in (doubt for _, doubts in found for doubt in doubts):
+        warn(doubt)
+    return [result for result, _ in found]
 
 
 @contextmanager

@@ -24,3 +24,30 @@ def shown_by(display: Display | None) -> Iterator[None]:
         yield
     finally:
         _display.reset(token)
+
+
+@contextmanager
+def counted_as(advance: Advance, steps: int) -> Iterator[None]:
+    """Count a block as some steps of a larger task. A task opened in it moves through those."""
+    done = 0
+
+    def reach(step: int) -> None:
+        nonlocal done
+        advance(max(step - done, 0))
+        done = max(step, done)
+
+    @contextmanager
+    def display(label: str, total: int | None) -> Iterator[Advance]:
+        count = 0
+
+        def inner(more: int) -> None:
+            nonlocal count
+            count += more
+            reach(steps * min(count, total) // total if total else 0)
+
+        with shown_by(None):
+            yield inner
+
+    with shown_by(display):
+        yield
+    reach(steps)

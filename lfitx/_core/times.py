@@ -119,7 +119,7 @@ def same_moments(known: Sequence[Any], found: Sequence[Any]) -> dict[Any, str]:
     return {new: old for new, old in pairs if old is not None and new not in exact}
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=32)  # Each step of an audit goes through all the columns of dates.
 def _years(values: tuple[Any, ...]) -> NDArray[np.float64] | None:
     """Read the days and the clocks apart, since a long column has few distinct ones of each."""
     parts = [_parts(x) if x and not _NO_DATE.fullmatch(x) else ("", None) for x in values]

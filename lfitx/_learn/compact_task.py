@@ -11,6 +11,7 @@ from lfitx._core.bitsets import bitset, planes
 from lfitx._core.cells import Codes
 from lfitx._core.condition import Condition
 from lfitx._core.errors import LimitError
+from lfitx._core.limits import MANY_CATEGORIES
 from lfitx._core.states import States
 from lfitx._core.table import Table
 from lfitx._engines.compact_mirror import CompactTask
@@ -19,6 +20,7 @@ from lfitx._engines.rule_search import Splits
 from lfitx._learn.sample_size import sample_size, whole_weights
 
 _MOST_MARGINS = 256
+_TELLING_CATEGORIES = 100
 
 Test = tuple[int, Condition]
 """A feature's position, and a condition on it."""
@@ -77,11 +79,30 @@ def encode_task(
         problem.conditions[group[0]][0]: [problem.conditions[position][1] for position in group]
         for group in problem.attributes
     }
+    for index, own in ranked.items():
+        if len(own) > MANY_CATEGORIES and not isinstance(features[index], Intervals):
+            ranked[index] = _most_telling(own, states.codes[lines, index], classes, weights[order])
     attributes, tests = encode_splits(features, states.codes[lines], ranked)
     sets = [bitset(classes == code) for code in codes]
     numbers = [planes(each[order])[::-1] for each in (weights, counts * bool(limits[2]))]
     task = CompactTask(attributes, sets, numbers[0], numbers[1], *limits, unit=unit)
     return Encoded(task, codes, tests)
+
+
+def _most_telling(
+    ranked: list[int], codes: Codes, classes: NDArray[np.intp], weights: NDArray[np.int64]
+) -> list[int]:
+    """Keep the categories whose outcomes are furthest from the table's, by Pearson's chi-square.
+
+    Each category is a split that every step of the search must try, and few could win one.
+    """
+    table = np.zeros((max(ranked) + 1, classes.max() + 1))
+    np.add.at(table, (codes, classes), weights)
+    table = table[ranked]
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
+    distances = ((table - expected) ** 2 / np.where(expected > 0, expected, 1)).sum(axis=1)
+    best = np.argsort(-distances, kind="stable")[:_TELLING_CATEGORIES]
+    return [ranked[place] for place in np.sort(best).tolist()]
 
 
 def encode_splits(

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 
 from lfitx._core.errors import flags, listing, warn
+from lfitx._core.limits import MANY_CATEGORIES
 from lfitx._population.columns import Columns, fine_columns
 from lfitx._population.population import Population
 from lfitx._stats.association import strength
@@ -54,6 +55,12 @@ def _uses(population: Population, held: Sequence[str]) -> Iterator[str]:
         yield (
             f"The dates in {listing(stamps)} are left out of the rules only. They are held equal "
             f"as numbers, unless you use ignore= ({flags('--ignore', stamps)})."
+        )
+    if fine := population.too_fine:
+        yield (
+            f"The summary and the full program leave out each column of over {MANY_CATEGORIES} "
+            f"categories: {listing(fine)}. That changes no test. If you want its rules, which are "
+            f"slow to learn, use keep= ({flags('--keep', fine)})."
         )
     if constant:
         yield f"Of no use, as every row has the same value: {listing(constant, _MOST_LISTED)}."

@@ -13,6 +13,7 @@ from lfitx._core.attributes import Attribute, Intervals
 from lfitx._core.cells import Codes, Flags, Floats, Value
 from lfitx._core.checks import names_of
 from lfitx._core.errors import InputError, listing
+from lfitx._core.limits import MANY_CATEGORIES
 from lfitx._core.model import Model
 from lfitx._core.splits import assign_folds
 from lfitx._core.table import Column, Table
@@ -135,11 +136,24 @@ class Population:
 
     @cached_property
     def rule_table(self) -> Table:
-        """The table that programs learn from. With controls, no other column is a feature."""
+        """The table that programs learn from."""
+        features = tuple(name for name in self._for_rules if name not in self.too_fine)
+        return replace(self.table, features=features)
+
+    @cached_property
+    def too_fine(self) -> tuple[str, ...]:
+        """The columns of so many categories that rules would only learn their rows by heart."""
+        settings = self.settings
+        free = (x for x in self._for_rules if x not in (*settings.keep, *self.groups))
+        columns = (self.table[name] for name in free if not settings.bins_given(name))
+        return tuple(x.name for x in columns if not x.numeric and len(x.values) > MANY_CATEGORIES)
+
+    @property
+    def _for_rules(self) -> tuple[str, ...]:
+        """With controls, no other column is a feature, unless a program lends its attributes."""
         if self.controls is None or isinstance(self.settings.discretizer, Model):
-            return self.table
-        named = {*self.controls, *self.groups}
-        return replace(self.table, features=tuple(x for x in self.table.features if x in named))
+            return self.table.features
+        return tuple(x for x in self.table.features if x in (*self.controls, *self.groups))
 
     @cached_property
     def covariates(self) -> pd.DataFrame:

@@ -20,13 +20,12 @@ from scipy.special import log_softmax, softmax
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
 from lfitx._core.cells import Codes, Floats
-from lfitx._core.parallel import run_tasks
+from lfitx._core.progress import Advance, track
 from lfitx._core.splits import assign_folds
 from lfitx._stats.design import Design
 from lfitx._stats.interactions import Inputs, Interaction, find_interactions
 from lfitx._stats.least_squares import LeastSquares
 from lfitx._stats.samples import firsts, thinned
-from lfitx._stats.threads import one_thread
 
 MOST_TRAINING_ROWS = 100_000
 _FEWEST_SCREENED = 16_000
@@ -86,22 +85,19 @@ def is_small(design: Design, people: Codes | None) -> bool:
 
 @dataclass(frozen=True)
 class CrossFit:
-    """The nuisance models of one design. ``jobs`` workers grow the folds' trees."""
+    """The nuisance models of one design."""
 
-    label: str
     inputs: Inputs
     people: Codes | None
     seed: int
-    jobs: int | None
 
     def fits(self, screened: Sequence[Screened]) -> list[Fit]:
         """Model each of some targets by itself."""
         folds, fits = self._folds(screened, self.seed), []
-        for target, rows, plain, found in screened:
-            both, additive = (
-                self._held_out(found, target, folds),
-                self.inputs.design.additive @ plain,
-            )
+        with track("Fitting the models", len(screened) * int(folds.max() + 1)) as advance:
+            held_out = [self._held_out(x.interactions, x.target, folds, advance) for x in screened]
+        for (target, rows, plain, found), both in zip(screened, held_out, strict=True):
+            additive = self.inputs.design.additive @ plain
             if _size(target):  # Undo the thinning of the commoner classes.
                 kept = np.bincount(target[rows], minlength=_size(target)) + 0.5
                 additive = softmax(additive + np.log((np.bincount(target) + 0.5) / kept), axis=1)
@@ -144,22 +140,28 @@ class CrossFit:
         strata = np.ravel_multi_index([*map(_strata, targets)], sizes).astype(np.int32)
         return assign_folds(strata, count, seed, self.people)
 
-    def _held_out(self, found: list[Interaction], target: Any, folds: NDArray[np.intp]) -> Floats:
+    def _held_out(
+        self,
+        found: list[Interaction],
+        target: Any,
+        folds: NDArray[np.intp],
+        advance: Advance = lambda steps: None,
+    ) -> Floats:
         """Give the smooth model's held-out scores, and the trees'."""
-        design, size, splits = self.inputs.design, _size(target), _splits(target, folds)
-        both, tasks = np.zeros((2, len(target), max(size, 1))), []
-        for rows, held_out in splits:
+        design, size = self.inputs.design, _size(target)
+        both = np.zeros((2, len(target), max(size, 1)))
+        for rows, held_out in _splits(target, folds):
             own, left = self.inputs.of(found, rows), target[rows]
             coefficients = _smooth(own, left, size)
-            for held in held_out:
-                both[0, held] = self.inputs.times(found, held, coefficients)
             if not size:  # For amounts, the trees fit the smooth model's residuals.
                 left = left - (own @ coefficients)[:, 0]
-            tasks.append((_trees, (design.tree[rows], design.categorical, left, size, self.seed)))
-        grown = run_tasks(self.label, tasks, self.jobs, if_long=True)
-        for trees, (_, held_out) in zip(grown, splits, strict=True):
-            for held in held_out if trees is not None else ():
-                both[1, held] = _scores(trees, design.tree[held], size)
+            del own
+            trees = _trees(design.tree[rows], design.categorical, left, size, self.seed)
+            for held in held_out:
+                both[0, held] = self.inputs.times(found, held, coefficients)
+                if trees is not None:
+                    both[1, held] = _scores(trees, design.tree[held], size)
+            advance(1)
         return both
 
 
@@ -203,8 +205,7 @@ def _trees(raw: Floats, nominal: list[bool], target: Any, size: int, seed: int) 
         tol=5e-4,
         random_state=seed,
     )
-    with one_thread():
-        return trees.fit(raw, target)
+    return trees.fit(raw, target)
 
 
 def _scores(trees: Any, raw: Floats, size: int) -> Floats:

@@ -20,7 +20,7 @@ from lfitx._audit.inquiry import Inquiry, shared
 from lfitx._core.cells import Codes
 from lfitx._core.checks import spare_name
 from lfitx._core.condition import Condition
-from lfitx._core.progress import track
+from lfitx._core.progress import Advance, counted_as, track
 from lfitx._core.table import Column
 from lfitx._population.population import Population
 from lfitx._stats.crossfit import CrossFit, is_small, screen
@@ -30,6 +30,7 @@ from lfitx._stats.samples import firsts
 from lfitx._stats.threads import one_thread
 
 _FEWEST_OUTCOMES = 10  # The usual ten events for a coefficient.
+_STEPS = 100  # Each stage of a fit advances by its usual share of the time.
 _NO_OVERLAP = "too few rows could plausibly belong to either of two groups"
 GIVEN_AWAY = f"the other columns all but give the group away, so {_NO_OVERLAP}"
 
@@ -52,10 +53,15 @@ class PartiallyLinear:
     weighted: bool
 
 
-@shared
 def fitted(inquiry: Inquiry) -> dict[str, PartiallyLinear | str]:
     """Give each attribute's fit, or the reason why it has none."""
-    return {name: fit_attribute(inquiry.population, name) for name in inquiry.population.groups}
+    return {name: fit_of(inquiry, name) for name in inquiry.population.groups}
+
+
+@shared
+def fit_of(inquiry: Inquiry, name: str) -> PartiallyLinear | str:
+    """Give one attribute's fit. It depends on no other's."""
+    return fit_attribute(inquiry.population, name)
 
 
 def fit_attribute(population: Population, name: str) -> PartiallyLinear | str:
@@ -64,8 +70,8 @@ def fit_attribute(population: Population, name: str) -> PartiallyLinear | str:
         return rows
     # Survey weights are often computed from the group, and then leave no two rows to compare.
     for weighted in (True, False) if np.ptp(population.weights[rows]) else (False,):
-        with one_thread():
-            model = _fit(population, name, rows, weighted)
+        with one_thread(), track(f"Testing {name}", _STEPS) as advance:
+            model = _fit(population, name, rows, weighted, advance)
         if model.test.testable.any():
             return model
     # In a tiny table the fit uses up most of the overlap, whatever the columns tell.
@@ -74,7 +80,7 @@ def fit_attribute(population: Population, name: str) -> PartiallyLinear | str:
 
 
 def _fit(
-    population: Population, name: str, rows: NDArray[np.intp], weighted: bool
+    population: Population, name: str, rows: NDArray[np.intp], weighted: bool, advance: Advance
 ) -> PartiallyLinear:
     own, people = population.groups[name], population.people_of(rows)
     columns, weights = population.held_columns(name), np.ones(len(rows))
@@ -85,18 +91,17 @@ def _fit(
     groups, inverse = np.unique(own.codes[rows], return_inverse=True)
     classes, measures = inverse.astype(np.int32), measure(population, rows)
     outcome = outcome_target(measures)
-    with track(f"Testing {name}, first pass"):
-        design, slices = build_design(columns, rows, classes, outcome.astype(np.float64), people)
-        screened = [screen(design, x, people) for x in (classes, outcome)]
+    design, slices = build_design(columns, rows, classes, outcome.astype(np.float64), people)
+    advance(6)
+    screened = [screen(design, x, people) for x in (classes, outcome)]
+    advance(14)
     inputs, seed = Inputs(design), int(population.random(f"folds {name}").integers(2**30))
-    models = CrossFit(f"Testing {name}", inputs, people, seed, population.settings.n_jobs)
-    fits = (
-        models.small_fits(screened)
-        if (small := is_small(design, people))
-        else models.fits(screened)
-    )
+    models, small = CrossFit(inputs, people, seed), is_small(design, people)
+    with counted_as(advance, 55):
+        fits = models.small_fits(screened) if small else models.fits(screened)
     squares = projection(inputs, screened, weights)
     residuals = find_residuals(squares, classes, measures, fits, people, in_sample=small)
+    advance(15)
 
     place = {code: position for position, code in enumerate(groups.tolist())}
     compared = [code for code in own.compared if {code, own.reference} <= place.keys()]

@@ -1,8 +1,19 @@
 """An audit does the work that was asked for, and no column makes it blow up."""
 
+import threading
+from concurrent.futures import CancelledError
+from contextlib import nullcontext, suppress
+
+import numpy as np
+import pandas as pd
 import pytest
+from scipy.special import expit
 
 import lfitx
+from lfitx._cli.terminal import _so_far
+from lfitx._core.errors import gathered_warnings, warn
+from lfitx._core.parallel import side_by_side
+from lfitx._core.progress import shown_by, track
 
 ASKED = {"protected": "gender", "ignore": "fair", "redraws": 19}
 
@@ -25,3 +36,78 @@ def test_with_controls_the_rules_read_no_other_column(hiring):
     found = lfitx.audit(hiring, "score", **ASKED, controls="education", bins={"experience": 2})
     assert set(found.program.features) == set(found.summary.features) == {"gender", "education"}
     assert len(found.to_dict()["protected"]["gender"]["proxies"]) > 1
+
+
+def neighborhoods(effect):
+    """Each of 700 zip codes has its own share of women and its own rate of hiring."""
+    rng = np.random.default_rng(0)
+    zips = rng.integers(700, size=6000)
+    lean = rng.normal(size=700)[zips]
+    female = rng.random(6000) < expit(lean)
+    hired = rng.random(6000) < expit(-1.2 * lean - effect * female)
+    sex = np.where(female, "f", "m")
+    return pd.DataFrame({"zip": np.char.mod("Z%03d", zips), "sex": sex, "hired": hired})
+
+
+@pytest.mark.parametrize(("effect", "verdict"), [(0, "none found"), (0.5, "direct")])
+def test_zip_codes_are_held_equal_though_the_programs_leave_them_out(effect, verdict):
+    found = lfitx.audit(neighborhoods(effect), "hired", protected="sex", favorable=True, redraws=39)
+    sex = found.to_dict()["protected"]["sex"]
+    assert sex["groups"][0]["impact_ratio"] < 0.75
+    assert (sex["direct"]["verdict"], sex["proxies"][0]["attribute"]) == (verdict, "zip")
+    assert found.program.features == ("sex",)
+    assert "over 500 categories: zip." in str(found)
+
+
+def test_a_compact_program_finds_the_telling_one_among_many_categories():
+    frame = neighborhoods(0).assign(hired=lambda x: x["zip"] == "Z123")
+    frame = pd.concat([frame, *[frame[frame["hired"]]] * 3])
+    program = lfitx.learn(frame, "hired", algorithm="compact", engine="python", ignore="sex")
+    assert (program.predict(frame) == frame["hired"]).all()
+
+
+def test_threads_give_results_warnings_and_progress_in_order():
+    second_began, steps = threading.Event(), []
+
+    def first():
+        assert second_began.wait(30)
+        warn("first")
+        return 1
+
+    def second():
+        warn("second")
+        with track("Inner", 4) as advance:
+            advance(1)
+            second_began.set()
+        return 2
+
+    shown = shown_by(lambda label, total: nullcontext(steps.append))
+    with shown, gathered_warnings() as said:
+        assert side_by_side("Both", [first, second], 2, costs=[3, 1]) == [1, 2]
+    assert said == ["first", "second"]
+    assert (steps[0], sum(steps)) == (25, 400)
+
+
+def test_an_error_in_one_thread_ends_the_other():
+    began, ended = threading.Event(), threading.Event()
+
+    def endless():
+        with track("Inner") as advance, suppress(CancelledError):
+            began.set()
+            while not ended.wait(0.01):
+                advance(1)
+        ended.set()
+
+    def failing():
+        began.wait(30)
+        raise lfitx.InputError("refused")
+
+    with pytest.raises(lfitx.InputError, match="refused"):
+        side_by_side(None, [failing, endless], 2)
+    assert ended.wait(30)
+
+
+def test_the_log_of_progress_says_how_long_is_left():
+    assert _so_far(25, 100, 10) == "25%, about 30 s left"
+    assert _so_far(1, 100, 10) == "1%, about 16 min left"
+    assert (_so_far(0, 100, 10), _so_far(1200, None, 10)) == ("0%", "1,200")

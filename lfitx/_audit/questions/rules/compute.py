@@ -53,6 +53,7 @@ def answer(inquiry: Inquiry) -> Answers:
         credit=program.origin.credit or "all",
         rules=len(evidence.listed) + evidence.hidden,
         hidden_rules=evidence.hidden,
+        too_many_categories=population.too_fine if learned and population.too_fine else None,
     )
     figures = rule_statistics(
         program, head, population.favorable.codes(head), evidence.rare_values()

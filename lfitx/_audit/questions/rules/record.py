@@ -15,6 +15,7 @@ class ProgramOutline:
     credit: str
     rules: int
     hidden_rules: int
+    too_many_categories: tuple[str, ...] | None = absent()
 
 
 @record

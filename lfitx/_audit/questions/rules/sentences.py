@@ -6,6 +6,7 @@ from lfitx._audit.finding import Finding
 from lfitx._audit.questions.rules.record import FullProgram
 from lfitx._audit.questions.rules.weights import highest_first
 from lfitx._audit.report import Report
+from lfitx._core.limits import MANY_CATEGORIES
 from lfitx._pages.wording import count, percent
 
 
@@ -27,6 +28,9 @@ def findings(report: Report) -> Iterator[Finding]:
         f"To the rules, {percent(trust.conflicting)} of the rows look just like a row that got "
         "another outcome."
     )
+    if unread := full.program.too_many_categories:
+        more += f" These rules and the summary leave out each column of over {MANY_CATEGORIES} "
+        more += f"categories: {', '.join(unread)}."
     said = f"It takes {rules} to describe every decision in the table."
     yield Finding(severity="note", headline=said, more=more, detail=trust)
 

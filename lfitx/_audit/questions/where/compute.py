@@ -25,8 +25,8 @@ from lfitx._stats.shares import LEVEL, Z_95
 
 FEWEST_ROWS = 50  # Fewer would describe individuals, and no policy.
 MOST_RULES = 4
-_MOST_PROLOG_ROWS = 50_000
 _NULL_SCORE = 2.8  # About what the best needless condition scores by chance.
+_MOST_PROLOG_ROWS = 10_000
 _MODEL_MARGIN = 0.1  # Resamples do not refit the nuisance models, and so miss their errors.
 _EDGE_MARGIN = 0.5  # In standard errors. The data chose where a rule ends, and may be off.
 _REVEALING_STRENGTH = 0.6  # Above that of a common proxy, such as an occupation.

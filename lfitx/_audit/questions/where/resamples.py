@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lfitx._core.cells import Codes
-from lfitx._core.parallel import run_tasks
+from lfitx._core.parallel import side_by_side
 from lfitx._core.progress import track
 from lfitx._engines.bias import PENALTIES, BiasTask, mirror
 from lfitx._population.population import Population
@@ -20,8 +21,8 @@ _BATCH = 180  # The searches of one batch share much of their work.
 class NullScores:
     """A resample flips the signs of people's residuals at random, and repeats every search.
 
-    It keeps the best score of all, so all groups and attributes share one level. Resamples are drawn
-    only as they are needed.
+    It keeps the best score of all, so all groups and attributes share one level. Resamples are
+    drawn only as they are needed.
     """
 
     def __init__(self, population: Population, tasks: Sequence[tuple[BiasTask, Codes]]) -> None:
@@ -60,11 +61,11 @@ class NullScores:
     def _draw(self, size: int) -> int:
         seeds = self._seeds[len(self._scores) :][:size]
         rngs = [*map(np.random.default_rng, seeds)]
-        tasks = [
-            (_resampled_scores, (task, np.array([_flips(people, rng) for rng in rngs])))
+        searches = [
+            partial(_resampled_scores, task, np.array([_flips(people, rng) for rng in rngs]))
             for task, people in self._tasks
         ]
-        self._scores += np.max(run_tasks(None, tasks, self._jobs, if_long=True), axis=0).tolist()
+        self._scores += np.max(side_by_side(None, searches, self._jobs), axis=0).tolist()
         return len(seeds)
 
 
