@@ -78,7 +78,7 @@ def as_numbers(values: Sequence[object]) -> NDArray[np.float64] | None:
     else:
         whole = texts.str.replace(r"^(\d+:\d\d)$", r"\1:00", regex=True)
         spans = pd.to_timedelta(whole, errors="coerce")
-    numbers = _floats(spans.div(_DAY) * (1 if kind == "durations" else 24))
+    numbers = _floats(spans.dt.total_seconds()) / (86_400 if kind == "durations" else 3_600)
     return numbers if (np.isnan(numbers) == texts.isna()).all() else None
 
 
