@@ -11,7 +11,7 @@ from scipy.optimize import brentq
 from scipy.special import expit, logit
 
 from lfitx._audit.effects.comparison import GroupComparison
-from lfitx._core.cells import Floats
+from lfitx._core.cells import Flags, Floats
 from lfitx._population.population import Population
 from lfitx._review.harm import Harm
 
@@ -43,7 +43,7 @@ def chances(population: Population, harm: Harm) -> pd.DataFrame:
         some = both.within(inside)
         # The model is blind to the groups, so its chance lies between theirs.
         share = (own[inside] - sign * both.group[inside]).clip(_EDGE, 1 - _EDGE)
-        blind = _levelled(some.expected, population.favored[some.rows] * 1.0, some.weights)
+        blind = _levelled(some.expected, population.favored[some.rows], some.weights)
         lost = _spread(some, blind, loss, sign)
         lost = np.minimum(lost, np.minimum(blind / (1 - share), (1 - blind) / share))
         refused = 1 - blind + (1 - share) * lost
@@ -53,7 +53,7 @@ def chances(population: Population, harm: Harm) -> pd.DataFrame:
     return pd.DataFrame({"expected": expected, "chance": chance}, index=rows)
 
 
-def _levelled(expected: Floats, outcomes: Floats, weights: Floats) -> Floats:
+def _levelled(expected: Floats, outcomes: Flags, weights: Floats) -> Floats:
     """Shift the odds until they give the rate that was seen. A model smooths over a rule's edge."""
     odds = logit(expected.clip(_EDGE, 1 - _EDGE))
     rate = float(np.clip(np.average(outcomes, weights=weights), _EDGE, 1 - _EDGE))

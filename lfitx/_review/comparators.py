@@ -58,15 +58,16 @@ def find_comparators(
         outcome = sign * population.amounts
         merit = sign * np.log(sign * due) if expected.min() > 0 else due
     columns = list(_likenesses(population, harm, merit, order))
-    total = sum((x.merits for x in columns), np.zeros(size))
+    total = np.sum([np.zeros(size), *(x.merits for x in columns)], axis=0)
     tie, unit = _TIE * np.nanmax(np.abs(due)), np.nanstd(outcome)
 
-    strata = 0 if population.strata is None else population.strata.codes.astype(np.int64)
-    cells = strata * len(harm.losses) + harm.parts
+    cells = harm.parts.astype(np.int64)
+    if population.strata is not None:
+        cells += population.strata.codes * len(harm.losses)
     pool = order[population.groups[harm.attribute].codes[order] == harm.reference]
     pool = pool[outcome[pool] > np.nanmin(outcome)]
     # In one sorted key, each cell's rows stand together and in order of merit.
-    key = cells * (np.ptp(total) + 1) + total
+    key = cells * (float(np.ptp(total)) + 1) + total
     pool = pool[np.argsort(key[pool], kind="stable")]
     found = np.full((len(listed), MOST_COMPARATORS), -1)
     for start in range(0, len(listed) if len(pool) else 0, _BLOCK):

@@ -174,7 +174,8 @@ def _rounded_down(raises: Floats, pay: Floats) -> Floats:
 
 
 def _by_job(payroll: Payroll, raises: pd.Series) -> pd.DataFrame:
-    jobs = raises.groupby(payroll.jobs[raises.index]).agg(people="size", cost="sum")
+    own = raises.groupby(payroll.jobs[raises.index])
+    jobs = pd.DataFrame({"people": own.size(), "cost": own.sum()})
     jobs["share"] = jobs["cost"] / payroll.totals[payroll.totals > 0].reindex(jobs.index)
     return jobs.sort_values("cost", ascending=False, kind="stable").rename_axis("job").reset_index()
 
@@ -194,13 +195,13 @@ def _sentences(
     if len(given) and payroll.logs:
         largest = (given["raise"] / given["pay"]).max()
         said[-1] += f" The largest is {percent(largest)} of the person's pay."
-    for each, line in zip(payroll.gaps, gaps.itertuples(), strict=True):
-        before, after = (gap_text(x, logs=payroll.logs) for x in (each.gap, line.after))
-        part = f"{line.share:.0%} of each shortfall" + " within the cap" * (cap is not None)
-        if limit is None or line.after > 1e-3 * each.gap:
+    for each, made_up, left in zip(payroll.gaps, gaps["share"], gaps["after"], strict=True):
+        before, after = (gap_text(x, logs=payroll.logs) for x in (each.gap, left))
+        part = f"{made_up:.0%} of each shortfall" + " within the cap" * (cap is not None)
+        if limit is None or left > 1e-3 * each.gap:
             effect = f"closes their adjusted gap of {before}"
         else:
-            done = 1 - line.after / each.gap
+            done = 1 - left / each.gap
             effect = f"takes their adjusted gap from {before} to {after}, {done:.0%} of the way"
         said.append(f"For {each.subject} it makes up {part}, which {effect}.")
     return tuple(said)

@@ -92,8 +92,8 @@ class Review:
         For pay they hold the plan of raises too, within ``cap`` and ``budget``.
         """
         contents = self._summary, self.people, self.comparators, self._plan(cap, budget)
-        files = {"review.html": page(*contents), "review.xlsx": sheets(*contents)}
-        write_files({Path(folder, name): x for name, x in files.items()}, private=True)
+        html, xlsx = (Path(folder, name) for name in ("review.html", "review.xlsx"))
+        write_files({html: page(*contents), xlsx: sheets(*contents)}, private=True)
 
     def _plan(self, cap: float | None, budget: float | None) -> RaisePlan | None:
         """Give the plan if there is a gap to close, or if the user's limits ask for one."""
