@@ -15,6 +15,7 @@ The jobs of all the chosen parts take turns, and each time is the median of its 
 """
 
 import argparse
+import compileall
 import os
 import subprocess
 import sys
@@ -23,6 +24,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
@@ -110,6 +112,7 @@ def jobs_of(parts: list[str], folder: str) -> Iterator[Job]:
     if "doubleml" in parts:
         yield Job("DoubleML, the effects alone", doubleml_effects, ADULT)
     if "command" in parts:
+        compileall.compile_dir(Path(lfitx.__file__).parent, quiet=1)  # As pip does on installing.
         yield Job(
             "Imports",
             partial(python, "-c", "import pandas, sklearn.ensemble, statsmodels.api"),

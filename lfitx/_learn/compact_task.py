@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lfitx._core.attributes import Attribute, Intervals
 from lfitx._core.bitsets import bitset, planes
-from lfitx._core.cells import Codes
+from lfitx._core.cells import Codes, Floats
 from lfitx._core.condition import Condition
 from lfitx._core.errors import LimitError
 from lfitx._core.limits import MANY_CATEGORIES
@@ -20,7 +20,7 @@ from lfitx._engines.rule_search import Splits
 from lfitx._learn.sample_size import sample_size, whole_weights
 
 _MOST_MARGINS = 256
-_TELLING_CATEGORIES = 100
+_TRIED_CATEGORIES = 100
 
 Test = tuple[int, Condition]
 """A feature's position, and a condition on it."""
@@ -81,7 +81,8 @@ def encode_task(
     }
     for index, own in ranked.items():
         if len(own) > MANY_CATEGORIES and not isinstance(features[index], Intervals):
-            ranked[index] = _most_telling(own, states.codes[lines, index], classes, weights[order])
+            column = states.codes[lines, index]
+            ranked[index] = _worth_trying(own, column, classes, weights[order] / unit)
     attributes, tests = encode_splits(features, states.codes[lines], ranked)
     sets = [bitset(classes == code) for code in codes]
     numbers = [planes(each[order])[::-1] for each in (weights, counts * bool(limits[2]))]
@@ -89,20 +90,23 @@ def encode_task(
     return Encoded(task, codes, tests)
 
 
-def _most_telling(
-    ranked: list[int], codes: Codes, classes: NDArray[np.intp], weights: NDArray[np.int64]
+def _worth_trying(
+    ranked: list[int], codes: Codes, classes: NDArray[np.intp], weights: Floats
 ) -> list[int]:
-    """Keep the categories whose outcomes are furthest from the table's, by Pearson's chi-square.
+    """Keep the commonest categories, and others whose outcomes stand out beyond chance.
 
-    Each category is a split that every step of the search must try, and few could win one.
+    Each category is a split that every step of the search must try. The search's penalty counts
+    only those that it gets, so a rare one must here outdo the luckiest of them all.
     """
     table = np.zeros((max(ranked) + 1, classes.max() + 1))
     np.add.at(table, (codes, classes), weights)
-    table = table[ranked]
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
-    distances = ((table - expected) ** 2 / np.where(expected > 0, expected, 1)).sum(axis=1)
-    best = np.argsort(-distances, kind="stable")[:_TELLING_CATEGORIES]
-    return [ranked[place] for place in np.sort(best).tolist()]
+    rare = table[ranked[_TRIED_CATEGORIES:]]
+    expected = np.outer(rare.sum(axis=1), table.sum(axis=0) / table.sum())
+    gains = (rare * np.log(np.where(rare > 0, rare / np.maximum(expected, 1e-12), 1))).sum(axis=1)
+    best = np.argsort(-gains, kind="stable")[:_TRIED_CATEGORIES]
+    luckiest = np.log(len(ranked)) + table.shape[1]  # About the best gain of mere chance.
+    telling = np.sort(best[gains[best] > luckiest]) + _TRIED_CATEGORIES
+    return ranked[:_TRIED_CATEGORIES] + [ranked[place] for place in telling.tolist()]
 
 
 def encode_splits(

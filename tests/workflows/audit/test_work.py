@@ -60,7 +60,7 @@ def test_zip_codes_are_held_equal_though_the_programs_leave_them_out(effect, ver
 
 
 def test_a_compact_program_finds_the_telling_one_among_many_categories():
-    frame = neighborhoods(0).assign(hired=lambda x: x["zip"] == "Z123")
+    frame = neighborhoods(0).assign(hired=lambda x: x["zip"] == "Z623")
     frame = pd.concat([frame, *[frame[frame["hired"]]] * 3])
     program = lfitx.learn(frame, "hired", algorithm="compact", engine="python", ignore="sex")
     assert (program.predict(frame) == frame["hired"]).all()
