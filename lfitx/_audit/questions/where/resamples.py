@@ -48,15 +48,20 @@ class NullScores:
             return 1 / (count + 1)
         with track("Confirming bias rules", count) as advance:
             advance(len(self._scores))
-            while (p := (1 + sum(x >= score for x in self._scores)) / (count + 1)) <= LEVEL:
-                if len(self._scores) == count:
+            while (p := (1 + (hits := self._reaching(score))) / (count + 1)) <= LEVEL:
+                if (drawn := len(self._scores)) == count:
                     return p
-                advance(self._draw(_BATCH if self._scores else _FIRST_BATCH))
+                # At the rate so far, that many more would dismiss the score.
+                needed = math.ceil((LEVEL * (count + 1) - hits) * drawn / max(hits, 0.1))
+                advance(self._draw(min(max(needed, _FIRST_BATCH), _BATCH)))
         return None
 
     def threshold(self, score: float) -> float:
         """Give the score that a confirmed one had to pass, or 0 if it was beyond all doubt."""
         return 0.0 if score >= self._beyond else float(np.quantile(self._scores, 1 - LEVEL))
+
+    def _reaching(self, score: float) -> int:
+        return sum(x >= score for x in self._scores)
 
     def _draw(self, size: int) -> int:
         seeds = self._seeds[len(self._scores) :][:size]
