@@ -58,7 +58,7 @@ def find_comparators(
         outcome = sign * population.amounts
         merit = sign * np.log(sign * due) if expected.min() > 0 else due
     columns = list(_likenesses(population, harm, merit, order))
-    total = np.sum([np.zeros(size), *(x.merits for x in columns)], axis=0)
+    total: Floats = sum((x.merits.astype(np.float64) for x in columns), np.zeros(size))
     tie, unit = _TIE * np.nanmax(np.abs(due)), np.nanstd(outcome)
 
     cells = harm.parts.astype(np.int64)
