@@ -37,9 +37,11 @@ owed(Q,A,G) :- test(_,Q,A,G).
 owed(Q,A,G) :- test(_,Q,A,_), people(A,G,_), not reference(Q,A,G).
 owed(Q,A,all) :- test(_,Q,A,_).
 
-% Found. A bias rule is a direct effect in part of the table.
+% Found. A bias rule is a direct effect in part of the table. But two tests at 5% each would accuse
+% too often, so only a very sure rule proves one, and any other keeps the question open.
 ground(Q,A,G,E) :- test(T,Q,A,G), finds(T), shows(T,E).
-ground(direct,A,G,a_bias_rule_is_confirmed) :- found(where,A,G), owed(direct,A,all).
+very_sure(A,G) :- test(T,where,A,G), finds(T), shows(T,p_at_most_one_percent).
+ground(direct,A,G,a_bias_rule_is_confirmed) :- very_sure(A,G), owed(direct,A,all).
 ground(Q,A,all,E) :- ground(Q,A,_,E).
 found(Q,A,G) :- ground(Q,A,G,_).
 owed(Q,A,G) :- found(Q,A,G).
@@ -49,6 +51,7 @@ obstacle(Q,A,G,E) :- test(T,Q,A,G), not ran(T), shows(T,E).
 obstacle(Q,A,G,no_test_ran) :- test(T,Q,A,G), not shows(T,_).
 obstacle(Q,A,G,no_test_ran) :- owed(Q,A,G), G != all, not test(_,Q,A,G).
 obstacle(Q,A,G,a_caution_stands) :- owed(Q,A,G), caution.
+obstacle(direct,A,G,a_bias_rule_keeps_it_open) :- found(where,A,G), owed(direct,A,all).
 passed(Q,A) :- test(T,Q,A,G), G != all, ran(T), not obstacle(Q,A,G,_).
 in_the_way(Q,A,E) :- obstacle(Q,A,G,E), not excused(A,G), E != only_a_handful_reach_a_stage.
 in_the_way(Q,A,E) :- obstacle(Q,A,_,E), not passed(Q,A).

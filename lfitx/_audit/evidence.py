@@ -31,6 +31,7 @@ def shown(confirmed: bool, **others: bool) -> tuple[str, ...]:
 
 TOO_FEW = ("too_few_people_can_be_compared",)
 HANDFUL, CAUTION = "only a handful of people", "a caution stands"
+OPEN = "a bias rule keeps it open"
 
 
 @record

@@ -8,13 +8,14 @@ from typing import get_args
 import pandas as pd
 
 from lfitx._audit.catalog import QUESTIONS
-from lfitx._audit.evidence import CAUTION, HANDFUL, Conclusion, Severity
+from lfitx._audit.evidence import CAUTION, HANDFUL, OPEN, Conclusion, Severity
 from lfitx._audit.finding import Finding
 from lfitx._audit.naming import people
 from lfitx._audit.report import Report
 from lfitx._pages.tables import group_cell
 from lfitx._pages.wording import joined
 
+_TOLD_ELSEWHERE = {CAUTION, OPEN, HANDFUL}
 QUESTION_WORDS = {
     "gap": "whether outcomes differ",
     "direct": "whether the group matters with all else equal",
@@ -55,7 +56,7 @@ def _untested(report: Report) -> Iterator[Finding]:
         left: dict[tuple[str, str], list[str]] = defaultdict(list)
         own = [x for x in report.conclusions if x.attribute == name and x.verdict == "untested"]
         for question in dict.fromkeys(x.question for x in own):
-            groups = [x for x in own if x.question == question and x.because != (CAUTION,)]
+            groups = [x for x in own if x.question == question and set(x.because) - _TOLD_ELSEWHERE]
             tested = any(
                 x.group is not None and x not in groups
                 for x in report.conclusions
@@ -65,7 +66,7 @@ def _untested(report: Report) -> Iterator[Finding]:
             if some:
                 who = joined(people(report, name, x.group) for x in some) if tested else name
                 why = joined(
-                    dict.fromkeys(y for x in some for y in x.because if y not in (HANDFUL, CAUTION))
+                    dict.fromkeys(y for x in some for y in x.because if y not in _TOLD_ELSEWHERE)
                 )
                 if all(HANDFUL in x.because for x in some):
                     why = "they are only a handful of people"

@@ -31,7 +31,7 @@ def finding_failures(report: Report, gates: Collection[str]) -> Iterator[str]:
     for gate in dict.fromkeys(gates):
         watched = (gate, "where") if gate == "direct" else (gate,)
         for title in report.scopes:
-            if report.verdict(gate, title) == "found":
+            if any(report.verdict(question, title) == "found" for question in watched):
                 own = (x for x in alerts if x.attribute == title and gate_of[x.kind] in watched)
                 yield f"{gate}: {next((x.headline for x in own), title)}"
             else:

@@ -2,7 +2,7 @@
 question(gap; direct; where; strata).
 subject(0..2; all).
 word(beyond_chance; within_chance; decisions_turn; no_worse; ratio_below_four_fifths;
-     means_far_apart; too_few_people_can_be_compared).
+     means_far_apart; p_at_most_one_percent; too_few_people_can_be_compared).
 { test(T,Q,0,G) : question(Q), subject(G) } 1 :- T = 1..4.
 { against(T,R) : R = 0..2, R != G } 1 :- test(T,_,_,G).
 { shows(T,E) : word(E) } :- test(T,_,_,_).
@@ -25,7 +25,7 @@ served(Q,G) :- test(T,Q,0,_), against(T,G).
 cleared(Q,G) :- verdict(Q,0,G,not_found).
 told(Q,G) :- test(T,Q,0,G), telling(T).
 told(Q,all) :- told(Q,_).
-told(direct,G) :- told(where,G), test(_,direct,_,_).
+told(direct,G) :- test(T,where,0,G), telling(T), shows(T,p_at_most_one_percent), test(_,direct,_,_).
 
 fault(two_verdicts) :- verdict(Q,A,G,V), verdict(Q,A,G,W), V != W.
 fault(no_verdict) :- test(_,Q,A,G), not verdict(Q,A,G,_).
@@ -39,9 +39,10 @@ fault(untested_attribute_cleared) :- cleared(Q,all), not has_run(Q,0), not has_r
 fault(untested_attribute_cleared) :- cleared(Q,all), verdict(Q,0,G,untested), not few(G).
 fault(group_passed_over) :- cleared(Q,all), people(0,G,_), not few(G), not has_run(Q,G), not served(Q,G).
 fault(cleared_in_doubt) :- cleared(_,_), caution.
+fault(cleared_beside_a_rule) :- cleared(direct,G), told(where,G).
 fault(finding_lost) :- told(Q,G), not verdict(Q,0,G,found).
 fault(accused_without_evidence) :- verdict(Q,0,G,found), not told(Q,G).
 fault(alert_disagrees) :- standing(T,alert), not telling(T).
 fault(alert_disagrees) :- telling(T), not standing(T,alert).
-fault(handful_blocks) :- verdict(Q,0,all,untested), cleared(Q,_), not caution,
+fault(handful_blocks) :- verdict(Q,0,all,untested), cleared(Q,_), not caution, not told(where,all),
                          few(G) : verdict(Q,0,G,untested), G != all; done(T) : test(T,Q,0,all).

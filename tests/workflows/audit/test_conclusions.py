@@ -50,6 +50,7 @@ def test_the_evidence_that_was_tried_reaches_every_verdict(verdict):
         "owed(Q,A,G) :- test(_,Q,A,_)",
         "in_the_way(Q,A,E) :- obstacle(Q,A,_,E)",
         "ground(direct,",
+        "obstacle(direct,",
         "excused(A,G) :- handful",
     ],
 )

@@ -17,6 +17,7 @@ from lfitx._audit.findings import TABLES
 from lfitx._audit.gates import finding_failures
 from lfitx._audit.page import audit_page
 from lfitx._audit.questions.direct.record import DirectEffect
+from lfitx._audit.questions.where.record import BiasRules
 from lfitx._audit.wording import magnitude
 from lfitx._cli.audit import show_audit
 from lfitx._pages.chart import Chart, Mark
@@ -268,3 +269,11 @@ def test_amounts_are_written_for_people():
         "0.0123",
         "0",
     ]
+
+
+def test_a_rule_that_only_just_passed_keeps_the_direct_effect_open_and_fails_its_gate(found):
+    (rule,) = found._report.of(BiasRules, "sex").where
+    audit = with_verdict(found, verdict="none found", p_value=0.4, favored=(), disfavored=())
+    report = changed(audit, "sex", BiasRules(where=(replace(rule, p_value=0.04),)))._report
+    assert report.conclusion("direct", "sex").because == ("a bias rule keeps it open",)
+    assert next(finding_failures(report, ["direct"])).startswith("direct: Where age > 50")

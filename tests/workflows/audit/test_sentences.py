@@ -91,7 +91,8 @@ def test_words_agree_with_their_numbers_and_with_the_conclusions(seed):
     assert [fault for text in texts for fault in faults(text)] == []
 
     alerts = {(GATES[x.kind], x.attribute) for x in found if x.severity == "alert"}
-    alerts |= {("direct", title) for question, title in alerts if question == "where"}
+    sure = (x for x in found if x.kind == "where" and x.detail and x.detail.p_value <= 0.01)
+    alerts |= {("direct", x.attribute) for x in sure}
     whole = {(x.question, x.attribute): x.verdict for x in report.conclusions if x.group is None}
     assert alerts == {key for key, verdict in whole.items() if verdict == "found"}
     assert not any("be chance" in x.headline for x in found if x.severity == "alert")

@@ -26,4 +26,5 @@ def evidence(report: Report) -> Iterator[Evidence]:
 
 def of_rule(name: str, rule: BiasRule) -> Evidence:
     """Give the test that confirmed a rule."""
-    return Evidence("where", name, rule.group, rule.reference, shown(True))
+    shows = shown(True, p_at_most_one_percent=rule.p_value <= 0.01)
+    return Evidence("where", name, rule.group, rule.reference, shows)
