@@ -186,10 +186,10 @@ def every_question(sizes: tuple[int, ...], seeds: range, *, amount: bool) -> lis
 
 
 def false_alarms_by_size(first: int, runs: int) -> None:
-    """Print the false alarms on fair tables. The largest get a tenth of the runs."""
+    """Print the false alarms on fair tables. The largest get a quarter of the runs."""
     lines = []
     for sizes in SIZES:
-        seeds = range(first, first + (runs if sum(sizes) < 10_000 else runs // 10))
+        seeds = range(first, first + (runs if sum(sizes) < 10_000 else runs // 4))
         for amount in (False, True):
             title = ", ".join(f"{size:,}" for size in sizes), "pay" if amount else "decisions"
             lines.append((*title, *every_question(sizes, seeds, amount=amount)))
