@@ -31,12 +31,12 @@ def next_steps(report: Report) -> Iterator[tuple[str, str]]:
         yield said, command(report, "audit", *(x for name in giveaways for x in ("--ignore", name)))
     if "stages" in found:
         yield from _stage(report)
-    if "direct" in found and report.run.settings.get("count") is None:
+    if found & {"direct", "where"} and report.run.settings.get("count") is None:
         yield _review(report)
     if found and report.run.settings.get("controls") is None and len(_held(report)) > 1:
         said = "Decide which columns are fair grounds for the outcome, and hold only those equal."
         yield said, command(report, "audit", "--controls", "A,B")
-    elif "gap" in found and "direct" not in found and _held(report):
+    elif "gap" in found and not found & {"direct", "where"} and _held(report):
         said = (
             "Ask whether the decision needs each column that accounts for the gap, as a needless "
             "one can be unfair too. Leave such a column out, and see what is left."
