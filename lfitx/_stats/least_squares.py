@@ -1,5 +1,7 @@
 """Weighted least squares on a sparse basis, factored once and then asked many times."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -45,10 +47,12 @@ class LeastSquares:
 
         The basis must start with the constant.
         """
-        own = np.zeros(slopes.shape)
-        own[places] = slopes[places]
-        products = self._gram.times(own)
-        return (own * products).sum(axis=0) - products[0] ** 2 / self.weights.sum()
+        totals = self._totals[places] @ slopes[places]
+        return self._gram.squares(places, slopes) - totals**2 / self.weights.sum()
+
+    @cached_property
+    def _totals(self) -> Floats:
+        return self._gram.times(np.eye(self.basis.shape[1], 1))[:, 0]
 
     def coefficients(self, columns: Floats) -> Floats:
         """Give a column of coefficients for each of ``columns``."""

@@ -5,6 +5,7 @@ is *absorbed*: solved for by division, which leaves a small dense system of the 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,6 +67,13 @@ class Gram:
         lines = self.inner @ full + self.cross.T @ thin, self.cross @ full + self.outer @ thin
         return np.concatenate(lines)[self._order]
 
+    def squares(self, places: Places, slopes: Floats) -> Floats:
+        """Give the sum of squares of what some columns add to each of some fits."""
+        a, b = self._split(places)
+        full, thin = slopes[self.full[a]], slopes[self.thin[b]]
+        mixed = 2 * self.cross[np.ix_(b, a)] @ full + self.outer[b][:, b] @ thin
+        return (full * (self.inner[np.ix_(a, a)] @ full)).sum(axis=0) + (thin * mixed).sum(axis=0)
+
     def block(self, rows: Places, columns: Places) -> Floats:
         """Give a part of the matrix. In both lists the full columns must come first."""
         (a, b), (c, d) = self._split(rows), self._split(columns)
@@ -76,7 +84,7 @@ class Gram:
         found[len(a) :, len(c) :] = self.outer[b][:, d].toarray()
         return found
 
-    @property
+    @cached_property
     def _order(self) -> Places:
         return np.argsort(np.append(self.full, self.thin))
 

@@ -36,3 +36,13 @@ def test_columns_of_many_categories_give_the_textbook_solution(most_factored, mo
         assert fit.restricted(kept).residuals(target) == pytest.approx(right, abs=1e-4)
     hat = (own * np.linalg.solve(squares, own.T).T).sum(axis=1)
     assert fit.restricted(kept).leverages(None) == pytest.approx(hat, abs=1e-4)
+
+
+def test_the_variation_of_a_term_is_its_weighted_sum_of_squares():
+    rng = np.random.default_rng(2)
+    basis = rng.normal(size=(400, 6)) * (rng.random((400, 6)) < [1, 0.03, 1, 0.04, 1, 0.02])
+    basis[:, 0], weights, slopes = 1, rng.uniform(0.2, 3, 400), rng.normal(size=(6, 2))
+    term = basis[:, 1:4] @ slopes[1:4]
+    right = weights @ (term - np.average(term, axis=0, weights=weights)) ** 2
+    fit = LeastSquares(sparse.csr_array(basis), weights)
+    assert fit.variation(np.arange(1, 4), slopes) == pytest.approx(right)
