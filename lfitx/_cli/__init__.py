@@ -3,6 +3,8 @@
 Command modules import the library inside ``run``, so that ``--help`` answers at once.
 """
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -31,6 +33,7 @@ COMMANDS = (
     "groups",
     "doctor",
 )
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def _show_version(asked: bool) -> None:
@@ -72,6 +75,8 @@ def build_app() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, and exit with one of the statuses in :mod:`lfitx._cli.status`."""
+    if arguments is None:
+        _collect_seldom()
     try:
         with status.reported(), status.tidy_on_sigterm(), terminal.attached():
             build_app()(arguments, prog_name="lfitx")
@@ -80,3 +85,13 @@ def main(arguments: list[str] | None = None) -> None:
         if stop.code == status.FAILED_CHECK and isinstance(stop.__context__, BrokenPipeError):
             sys.exit(0)
         raise
+
+
+def _collect_seldom() -> None:
+    """Spare a process that only runs this command most of Python's garbage collection.
+
+    The libraries make many lasting objects as they load, which it would search many times
+    over, and again on the way out.
+    """
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
