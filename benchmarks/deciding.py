@@ -8,6 +8,7 @@ import argparse
 import warnings
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import islice
 from typing import Any
 
 import common
@@ -64,7 +65,7 @@ def probabilities() -> None:
 
     lines, tails = [], []
     for name in ("adult", "german", "fraud"):
-        figures, ranking, scored = [], [], []
+        figures, scored = [], []
         for at, (train, test, target) in enumerate(splits(name)):
             ours = fit(train, target).predict_proba(test)
             second = ours.columns[1]
@@ -74,17 +75,26 @@ def probabilities() -> None:
             losses = [log_loss(truth, each) for each in (*chances, constant)]
             figures.append([*losses, *(roc_auc_score(truth, each) for each in chances)])
             scored.append(pd.DataFrame({"stated": chances[0], "true": truth, "round": at // 5}))
-            if at < 5 and name != "fraud":  # RuleFit is slow, so it gets one round.
-                peer = rule_fit(train, test, target)
-                ranking.append([figures[-1][3], roc_auc_score(truth, peer)])
-        beside = " and ".join(f"{x:.3f}" for x in np.mean(ranking, axis=0)) if ranking else ""
-        lines.append([name, *(f"{x:.3f}" for x in np.mean(figures, axis=0)), beside])
+        lines.append([name, *(f"{x:.3f}" for x in np.mean(figures, axis=0))])
         tails += [[name, *line] for line in twentieths(pd.concat(scored, ignore_index=True))]
     header = ["Log loss", "compact", "logistic regression", "constant guess", "AUC, compact"]
-    header += ["AUC, logistic regression", "AUC in the first round, compact and RuleFit"]
-    common.print_table(header, lines)
+    common.print_table([*header, "AUC, logistic regression"], lines)
     header = ["Table", "twentieth", "rows", "stated", "true", "rounds with stated in the interval"]
     common.print_table(header, tails)
+
+
+def ranking() -> None:
+    """RuleFit is slow, so it gets one round of folds, and takes minutes on Adult."""
+    from sklearn.metrics import roc_auc_score
+
+    for name, wanted in (("german", 0.750), ("adult", 0.912)):
+        figures = []
+        for train, test, target in islice(splits(name), 5):
+            ours = fit(train, target).predict_proba(test).iloc[:, 1]
+            chances = ours, rule_fit(train, test, target)
+            figures.append([roc_auc_score(test[target] == ours.name, x) for x in chances])
+        line = [name, *(f"{x:.3f}" for x in (*np.mean(figures, axis=0), wanted))]
+        common.print_table(["AUC", "compact", "RuleFit", "target"], [line])
 
 
 def twentieths(scored: pd.DataFrame) -> Iterator[list[object]]:
@@ -186,7 +196,7 @@ def proofs() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (probabilities, noise, reasons, proofs)}
+    parts = {part.__name__: part for part in (probabilities, ranking, noise, reasons, proofs)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=list(parts), action="append")
     warnings.simplefilter("ignore", lfitx.LfitxWarning)
