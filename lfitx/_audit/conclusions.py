@@ -17,7 +17,8 @@ Atom = tuple[str, *tuple[Any, ...]]
 
 def concluded(report: Report) -> Report:
     """Give a report its conclusions, and the standing of each of its tests."""
-    tests = list(dict.fromkeys(x for question in QUESTIONS for x in question.evidence(report)))
+    every = (report.kept_evidence.get(x.name) or x.evidence(report) for x in QUESTIONS)
+    tests = list(dict.fromkeys(x for own in every for x in own))
     titles = list(report.scopes)
     places: dict[tuple[str, Group], int] = {}
 

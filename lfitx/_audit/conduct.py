@@ -9,6 +9,7 @@ from lfitx._audit.catalog import QUESTIONS
 from lfitx._audit.conclusions import concluded
 from lfitx._audit.effects.fit import fit_of
 from lfitx._audit.inquiry import Inquiry
+from lfitx._audit.privacy.hiding import with_few_hidden
 from lfitx._audit.provenance import provenance
 from lfitx._audit.questions.rules.compute import full_program
 from lfitx._audit.questions.summary.compute import summary_program
@@ -84,7 +85,7 @@ def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:
         for about, found in question.answer(inquiry):
             # Loading makes it just what a stored report would give back.
             inquiry.report = inquiry.report.with_answer(about, load(type(found), found))
-    inquiry.report = concluded(inquiry.report)
+    inquiry.report = concluded(with_few_hidden(inquiry, questions))
     return inquiry.report
 
 

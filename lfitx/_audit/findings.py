@@ -8,7 +8,7 @@ from typing import get_args
 import pandas as pd
 
 from lfitx._audit.catalog import QUESTIONS
-from lfitx._audit.evidence import CAUTION, HANDFUL, OPEN, Conclusion, Severity
+from lfitx._audit.evidence import CAUTION, HANDFUL, OPEN, Conclusion, Evidence, Severity
 from lfitx._audit.finding import Finding
 from lfitx._audit.naming import people
 from lfitx._audit.report import Report
@@ -30,7 +30,7 @@ QUESTION_WORDS = {
 def told(report: Report) -> list[Finding]:
     """Give every finding in the order of the questions."""
     found = [replace(x, kind=each.name) for each in QUESTIONS for x in each.findings(report)]
-    return [*found, *_untested(report)]
+    return [*found, *_hidden(report, found), *_untested(report)]
 
 
 def findings(report: Report) -> tuple[Finding, ...]:
@@ -47,6 +47,34 @@ def findings(report: Report) -> tuple[Finding, ...]:
         )
 
     return tuple(sorted(told(report), key=rank))
+
+
+def _hidden(report: Report, found: list[Finding]) -> Iterator[Finding]:
+    """Tell each difference whose figures are hidden."""
+    for question in QUESTIONS:
+        if kept := report.kept_evidence.get(question.name):
+            shown = {(x.attribute, x.group) for x in question.evidence(report) if _finds(report, x)}
+            unseen = dict.fromkeys((x.attribute, x.group) for x in kept if _finds(report, x))
+            for title, group in (x for x in unseen if x not in shown):
+                said = (
+                    f"A test of {QUESTION_WORDS[str(question.gate)]} found a difference for "
+                    f"{people(report, title, group)}. Its figures are hidden, as they would give "
+                    "away the outcomes of a few people."
+                )
+                alone = not any(x.severity == "alert" and x.attribute == title for x in found)
+                yield Finding(
+                    kind=question.name,
+                    severity="alert",
+                    headline=said,
+                    more="An audit with --hide-below 0 shows them.",
+                    brief=said * (title in report.protected or alone),
+                    attribute=title,
+                    group=group,
+                )
+
+
+def _finds(report: Report, test: Evidence) -> bool:
+    return report.standings.get(test) == "alert"
 
 
 def _untested(report: Report) -> Iterator[Finding]:

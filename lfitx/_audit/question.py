@@ -25,6 +25,9 @@ class Question:
     answer, check
         The first computes the records, each with the attribute or scope that it is about. It may
         read those of earlier questions. The second refuses bad options before any long work.
+    hide
+        Gives its records again once all are answered, without the figures that ``hide_below``
+        protects. The conclusions still rest on the records as they were.
     record, overall
         The class of an attribute's record, and that of the whole audit's. Their fields are keys
         of report.json.
@@ -47,6 +50,7 @@ class Question:
     title: str
     answer: Callable[[Inquiry], Answers] = lambda inquiry: ()
     check: Callable[[Inquiry], None] = lambda inquiry: None
+    hide: Callable[[Inquiry], Answers] = lambda inquiry: ()
     record: type | None = None
     overall: type | None = None
     always: bool = False

@@ -55,7 +55,10 @@ class Provenance:
 
 @record
 class Heading:
-    """What was audited. ``whole_numbers`` names the cut columns that hold no fractions."""
+    """What was audited. ``whole_numbers`` names the cut columns that hold no fractions.
+
+    ``kept_evidence`` holds all the tests of each question that has hidden the figures of some.
+    """
 
     target: str
     source: Literal["column", "model", "program"]
@@ -67,6 +70,7 @@ class Heading:
     cautions: tuple[str, ...]
     notes: tuple[str, ...] | None = absent()
     whole_numbers: tuple[str, ...] = ()
+    kept_evidence: dict[str, tuple[Evidence, ...]] = field(default_factory=dict)
     run: Provenance
 
 

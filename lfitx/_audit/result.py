@@ -1,6 +1,5 @@
 """The result of an audit."""
 
-import html
 import json
 import re
 from collections.abc import Mapping
@@ -23,6 +22,7 @@ from lfitx._core.checks import check_choice
 from lfitx._core.errors import warn
 from lfitx._core.files import PathLike, write_files
 from lfitx._core.text import printable
+from lfitx._pages.page import framed
 from lfitx._pages.workbook import workbook
 from lfitx._program import Program, program_files
 
@@ -61,11 +61,7 @@ class Audit:
         return "\n".join(map(str, self.findings))
 
     def _repr_html_(self) -> str:
-        # A frame keeps the report's styles and the notebook's apart.
-        return (
-            '<iframe title="Audit report" sandbox="allow-scripts" style="width:100%;height:44rem" '
-            f'srcdoc="{html.escape(audit_page(self._report, links=False))}"></iframe>'
-        )
+        return framed("Audit report", str(audit_page(self._report, links=False)))
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -111,8 +107,8 @@ class Audit:
     def save(self, folder: PathLike) -> None:
         """Write the report and its companions to a folder: all of the files, or none.
 
-        They are report.html, report.json, tables.xlsx, findings.pl, summary.json, model.json and
-        program.pl.
+        report.html, report.json, tables.xlsx and findings.pl are for handing over. summary.json,
+        model.json and program.pl can single people out, so only their owner may read them.
         """
         report = self._report
         contents: dict[str, str | bytes] = {
@@ -121,7 +117,8 @@ class Audit:
             "tables.xlsx": workbook({name: table(report) for name, table in TABLES.items()}),
             "findings.pl": findings_text(report),
         }
+        programs = program_files(self.program, folder)
         if self.summary is not None:
-            contents["summary.json"] = storage.to_json(self.summary)
+            programs[Path(folder, "summary.json")] = storage.to_json(self.summary)
         files = {Path(folder, name): content for name, content in contents.items()}
-        write_files({**files, **program_files(self.program, folder)})
+        write_files({**files, **programs}, private=programs)

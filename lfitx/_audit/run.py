@@ -50,7 +50,7 @@ def audit(
     credit: str = "all",
     check_rules: bool = False,
     min_group: int = 30,
-    hide_below: int = 0,
+    hide_below: int = 5,
     redraws: int = 199,
     engine: str = "auto",
     n_jobs: int | None = None,
@@ -124,7 +124,8 @@ def audit(
         The fewest people in a group that is held to four fifths, or is the reference. The gap of
         a smaller group is still tested.
     hide_below : int
-        Above 0, keep single rows out of the report, and rules that rest on fewer rows than this.
+        The report shows no single row, and no amount, rate or rule of fewer people than this, nor
+        a figure from which one follows. The tests use everyone. 0 shows all.
     redraws : int
         How often the direct-effect test redraws each attribute.
     n_jobs : int, optional

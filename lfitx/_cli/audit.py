@@ -21,6 +21,11 @@ if TYPE_CHECKING:
     from lfitx._program import Program
 
 WRITES = folders.AUDIT.files
+_SAFE = (
+    "Safe to send: report.html, tables.xlsx, report.json and findings.pl.\n"
+    "Keep to yourself: model.json, summary.json and program.pl, which can single people out."
+)
+_UNSAFE = "With this --hide-below every file can single people out, so none is safe to send."
 
 Reference = Annotated[
     list[str] | None,
@@ -85,10 +90,10 @@ class AuditOptions:
         int,
         Option(
             metavar="N",
-            help="Protect people's privacy: leave out of the report single rows, and the rules and "
-            "means that rest on fewer than N.",
+            help="Keep single rows out of the report, and the amounts, rates and rules of fewer "
+            "than N people. The tests still use everyone. 0 shows all.",
         ),
-    ] = 0
+    ] = 5
     redraws: Annotated[
         int,
         Option(
@@ -280,8 +285,7 @@ def run(
     result.save(out)
     show_audit(result)
     terminal.note(f"Wrote {out / 'report.html'}, with its tables, figures and rules beside it")
-    if asked.hide_below:
-        terminal.note("model.json, summary.json and program.pl hide no rule. Hand over the others.")
+    terminal.note(_SAFE if asked.hide_below > 1 else _UNSAFE)
     failures = [] if fail_under is None else list(ratio_failures(result._report, fail_under))
     failures += finding_failures(result._report, fail_on or ())
     for failure in failures:

@@ -5,7 +5,7 @@ import os
 import shutil
 import stat
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -54,11 +54,14 @@ def _identity(path: Path) -> object:
     return (found.st_dev, found.st_ino) if stat.S_ISREG(found.st_mode) else None
 
 
-def write_files(contents: Mapping[Path, str | bytes], *, private: bool = False) -> None:
+def write_files(
+    contents: Mapping[Path, str | bytes], *, private: bool | Container[Path] = False
+) -> None:
     """Write every file in full under a temporary name, and only then move them into place.
 
     A folder holds one result: another kind is refused, and a rerun removes the files it outdates.
     ``private`` files are for their owner alone, whoever could read those that they replace.
+    It names some of the files, or is true for all.
     """
     check_outputs(contents)
     check_outputs(stale := outdated_files(contents))
@@ -79,7 +82,8 @@ def write_files(contents: Mapping[Path, str | bytes], *, private: bool = False) 
             if real in staged or real.is_symlink():
                 raise InputError(f"Cannot write {path}: it links to itself or to another result.")
             staged[real] = real.with_name(f".lfitx-{uuid.uuid4().hex}.tmp")
-            _stage(data, staged[real], real, private)
+            own = private if isinstance(private, bool) else path in private
+            _stage(data, staged[real], real, own)
         for path, temporary in staged.items():
             temporary.replace(path)
         for path in stale:

@@ -66,7 +66,7 @@ class Settings:
     check_rules: bool = False
     min_group: int = 30
     min_share: float = 0
-    hide_below: int = 0
+    hide_below: int = 5
     redraws: int = 199
     engine: str = "auto"
     n_jobs: int | None = None

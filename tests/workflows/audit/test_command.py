@@ -25,7 +25,7 @@ def test_the_command_writes_its_files_and_fails_under_a_ratio(cli, table, tmp_pa
     run = cli("audit", table, *FLAGS, "--weight", "weight", "--out", out, "--fail-under", 0.8)
     assert run.code == 1
     assert "the ratio of f is 0.5000, below 0.8" in run.err
-    assert "small group" in run.out
+    assert "hidden" in run.out
     names = {"model.json", "program.pl", "report.json", "report.html", "findings.pl", "tables.xlsx"}
     assert {path.name for path in out.iterdir()} - {"summary.json"} == names
     report = json.loads((out / "report.json").read_text(), parse_constant=pytest.fail)

@@ -27,9 +27,7 @@ def answer(inquiry: Inquiry) -> Answers:
     if (amounts := population.amounts) is None:
         return
     for name, groups in population.groups.items():
-        quartiles = group_amounts(
-            groups, amounts, population.sample, population.settings.hide_below
-        )
+        quartiles = group_amounts(groups, amounts, population.sample)
         lines = amount_gaps(groups, quartiles, amounts, population.sample)
         level = gap_level(inquiry.report, (name,)) / max(groups.pairs(len(groups.tested)), 1)
         lines = confirmed(with_log_gaps(groups, regressions(inquiry).get(name), lines), level)
@@ -38,9 +36,9 @@ def answer(inquiry: Inquiry) -> Answers:
 
 
 def group_amounts(
-    groups: Groups, amounts: Floats, sample: Sample, hide_below: int
+    groups: Groups, amounts: Floats, sample: Sample, fewest: int = 1
 ) -> tuple[GroupAmounts, ...]:
-    """Describe each group's amounts, unless it has so few people that theirs would show."""
+    """Describe each group's amounts, if it has at least ``fewest`` people."""
     (rows,) = (~np.isnan(amounts)).nonzero()
     if not len(rows):
         return ()
@@ -72,7 +70,7 @@ def group_amounts(
             highest_quarter=highest,
         )
 
-    return tuple(map(line, (people >= max(hide_below, 1)).nonzero()[0].tolist()))
+    return tuple(map(line, (people >= max(fewest, 1)).nonzero()[0].tolist()))
 
 
 def amount_gaps(
@@ -96,8 +94,8 @@ def amount_gaps(
             median=ours.median,
             reference_mean=theirs.mean,
             reference_median=theirs.median,
-            mean_gap=_share(ours.mean, theirs.mean) if positive else None,
-            median_gap=_share(ours.median, theirs.median) if positive else None,
+            mean_gap=share_of(ours.mean, theirs.mean) if positive else None,
+            median_gap=share_of(ours.median, theirs.median) if positive else None,
             mean_gap_interval=gap.interval if gap else None,
             p_value=rank_p_value(groups.codes[pair] == code, amounts[pair], sample.take(pair)),
         )
@@ -127,7 +125,8 @@ def mean_gap(ours: GroupAmounts, theirs: GroupAmounts, stretch: float = 1) -> Es
     return Estimate(found.value - 1, found.low - 1, found.high - 1)
 
 
-def _share(ours: float, theirs: float) -> float | None:
+def share_of(ours: float, theirs: float) -> float | None:
+    """Give a gap as a share of the reference's figure, where that has a meaning."""
     return ours / theirs - 1 if theirs > 0 <= ours else None
 
 

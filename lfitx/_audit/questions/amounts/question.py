@@ -1,7 +1,7 @@
 """The question as the audit sees it, with its tables and its facts."""
 
 from lfitx._audit.question import Question
-from lfitx._audit.questions.amounts import compute, evidence, sentences
+from lfitx._audit.questions.amounts import compute, evidence, hide, sentences
 from lfitx._audit.questions.amounts.record import Amount, Amounts, GroupAmounts
 from lfitx._pages.tables import tabulate
 
@@ -14,6 +14,7 @@ QUESTION = Question(
     name="amounts",
     title="How do the amounts differ?",
     answer=compute.answer,
+    hide=hide.hide,
     record=Amounts,
     findings=sentences.findings,
     tables={

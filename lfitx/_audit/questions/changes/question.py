@@ -1,7 +1,7 @@
 """The question as the audit sees it, with its tables and its facts."""
 
 from lfitx._audit.question import Question
-from lfitx._audit.questions.changes import comparable, compute, evidence, sentences
+from lfitx._audit.questions.changes import comparable, compute, evidence, hide, sentences
 from lfitx._audit.questions.changes.record import Change, ChangesSince
 from lfitx._pages.tables import tabulate
 
@@ -9,6 +9,7 @@ QUESTION = Question(
     name="changes",
     title="What has changed since the earlier audit?",
     answer=compute.answer,
+    hide=hide.hide,
     check=comparable.check,
     record=ChangesSince,
     crossed=True,

@@ -4,7 +4,7 @@ import pandas as pd
 
 from lfitx._audit.effects.flips import GroupFlips
 from lfitx._audit.question import Question
-from lfitx._audit.questions.direct import charts, compute, evidence, sentences
+from lfitx._audit.questions.direct import charts, compute, evidence, hide, sentences
 from lfitx._audit.questions.direct.record import DirectEffect, Effect
 from lfitx._audit.report import Report
 from lfitx._pages.tables import tabulate
@@ -24,6 +24,7 @@ QUESTION = Question(
     name="direct",
     title="Does the group matter when all else is equal?",
     answer=compute.answer,
+    hide=hide.hide,
     record=DirectEffect,
     always=True,
     findings=sentences.findings,

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lfitx._audit.inquiry import Answers, Inquiry
+from lfitx._audit.privacy.rounding import Crowd
 from lfitx._audit.questions.errors.record import BandRate, ErrorGap, ErrorRate, Errors, GroupErrors
 from lfitx._core.cells import Codes, Flags, Floats
 from lfitx._core.condition import number_text, value_text
@@ -133,16 +134,22 @@ def _calibration(
 
 def _shown_bands(population: Population, known: Flags) -> Iterator[tuple[str, Flags]]:
     """Give the rows of each decision or, for a score, of each tenth of the scores."""
-    column = population.table[population.target]
-    if not column.is_score:
-        for code in np.unique(column.codes[known]):
-            yield value_text(column.values[code]), known & (column.codes == code)
-        return
-    bands = _bands(column.numbers, known, _SHOWN_BANDS)
-    for band in np.unique(bands[known]):
+    column, fewest = population.table[population.target], population.settings.hide_below
+    bands = _bands(column.numbers, known, _SHOWN_BANDS) if column.is_score else column.codes
+    people = population.sample.take(known).headcounts(bands[known], 1)
+    crowd = Crowd(population, column.numbers, known) if column.is_score else None
+    for band in np.flatnonzero(people >= max(fewest, 1)):
         rows = known & (bands == band)
+        if crowd is None:
+            yield value_text(column.values[band]), rows
+            continue
         ends = column.numbers[rows].min(), column.numbers[rows].max()
-        yield " to ".join(dict.fromkeys(number_text(float(f"{x:.6g}")) for x in ends)), rows
+        low, high = (number_text(float(f"{crowd.rounded(x):.6g}")) for x in ends)
+        # Even when rounded, the lowest and the highest of all would be somebody's own.
+        if fewest and low != high and band in (bands[known].min(), bands[known].max()):
+            yield f"up to {high}" if band == bands[known].min() else f"{low} or more", rows
+        else:
+            yield " to ".join(dict.fromkeys((low, high))), rows
 
 
 def _bands(scores: Floats, known: Flags, count: int) -> Codes:

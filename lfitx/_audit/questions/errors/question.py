@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lfitx._audit.question import Question
-from lfitx._audit.questions.errors import compute, evidence, sentences
+from lfitx._audit.questions.errors import compute, evidence, hide, sentences
 from lfitx._audit.questions.errors.record import BandRate, ErrorGap, Errors, GroupErrors
 from lfitx._audit.questions.errors.sentences import MEASURE_WORDS
 from lfitx._audit.report import Report
@@ -27,6 +27,7 @@ QUESTION = Question(
     name="errors",
     title="Are mistakes shared evenly?",
     answer=compute.answer,
+    hide=hide.hide,
     record=Errors,
     crossed=True,
     findings=sentences.findings,

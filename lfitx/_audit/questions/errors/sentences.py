@@ -43,7 +43,8 @@ def findings(report: Report) -> Iterator[Finding]:
                 detail=gap,
             )
         rates = [gap for gap in gaps if gap.measure != "calibration"]
-        if rates and not set(rates) & set(clear):
+        hidden = not clear and report.verdict("errors", title) == "found"
+        if rates and not hidden and not set(rates) & set(clear):
             said = f"Error rates and precision do not clearly differ by {title}."
             more = _missed(rates)
             brief = f"{said} {more}" * (len(scope) == 1)
@@ -58,7 +59,7 @@ def findings(report: Report) -> Iterator[Finding]:
             severity: Severity = "explanation" if clear else "note"
             more = f"{_missed([gap])} {_BASE_RATES}" if clear else _missed([gap])
             yield finding(severity=severity, headline=said, more=more, brief=said, detail=gap)
-        if not gaps:
+        if not gaps and not hidden:
             said = f"Error rates by {title} are shown, but no test compares them."
             yield finding(severity="untested", headline=said, detail=found.errors)
 

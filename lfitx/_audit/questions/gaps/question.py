@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lfitx._audit.question import Question
-from lfitx._audit.questions.gaps import charts, compute, sentences
+from lfitx._audit.questions.gaps import charts, compute, hide, sentences
 from lfitx._audit.questions.gaps.record import Gap, Gaps
 from lfitx._audit.report import Report
 from lfitx._pages.tables import group_cell
@@ -51,6 +51,7 @@ QUESTION = Question(
     name="gaps",
     title="What accounts for the gap?",
     answer=compute.answer,
+    hide=hide.hide,
     record=Gaps,
     findings=sentences.findings,
     helpers={"charts": charts, "words": sentences},

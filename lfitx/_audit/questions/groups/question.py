@@ -1,7 +1,7 @@
 """The question as the audit sees it, with its tables and its facts."""
 
 from lfitx._audit.question import Question
-from lfitx._audit.questions.groups import charts, compute, evidence, sentences
+from lfitx._audit.questions.groups import charts, compute, evidence, hide, sentences
 from lfitx._audit.questions.groups.record import GroupRate, Rates, RawGap
 from lfitx._pages.tables import tabulate
 
@@ -9,6 +9,7 @@ QUESTION = Question(
     name="groups",
     title="Do outcomes differ?",
     answer=compute.answer,
+    hide=hide.hide,
     record=Rates,
     always=True,
     crossed=True,

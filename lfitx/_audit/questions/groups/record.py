@@ -14,12 +14,12 @@ class GroupRate:
 
     ``not_judged`` then says why. ``shortfall`` is how many more of the group would be favored at
     the rate of all stated groups together. The last three fields are those of its ``RawGap``
-    from the group that ``is_reference``.
+    from the group that ``is_reference``. A line whose figures are hidden has no ``favorable_rows``.
     """
 
     group: Group
     rows: int
-    favorable_rows: int
+    favorable_rows: int | None
     rows_without_outcome: int
     favorable_rate: float | None
     rate_interval: Interval | None

@@ -46,8 +46,12 @@ def _disparities(report: Report, title: str, rates: Rates) -> Iterator[Finding]:
     for gap in sorted(rates.raw_gaps, key=lambda x: (-sizes.get(x.reference, 0), x.p_value, x.z)):
         by_standing[report.standings[of_gap(title, rates, gap)]].append(gap)
     severity: Severity = next((x for x in get_args(Severity) if x in by_standing), "untested")
+    hidden = any(line.favorable_rows is None for line in rates.groups)
+    if hidden and severity != "alert" and _has_hidden_alert(report, title):
+        return
     if severity == "untested":
-        said = f"Outcomes by {title} cannot be compared."
+        why = " without showing those of a few people" * hidden
+        said = f"Outcomes by {title} cannot be compared{why}."
         yield finding(severity=severity, headline=said)
         return
     gaps = by_standing[severity]
@@ -74,6 +78,11 @@ def _disparities(report: Report, title: str, rates: Rates) -> Iterator[Finding]:
         brief=brief * (not told),
         group=gaps[0].group,
     )
+
+
+def _has_hidden_alert(report: Report, title: str) -> bool:
+    tests = (x for x in report.kept_evidence.get("groups", ()) if x.attribute == title)
+    return any(report.standings[x] == "alert" for x in tests)
 
 
 def _found(report: Report, title: str, gaps: list[RawGap]) -> tuple[str, str]:
@@ -167,6 +176,8 @@ def reading(report: Report, title: str | None, line: GroupRate) -> str:
         and report.verdict("gap", title, line.group) == "found"
     ):
         return "gap found"
+    if line.favorable_rows is None:
+        return "hidden"
     if line.not_judged:
         return _NOT_JUDGED[line.not_judged]
     if line.is_reference:

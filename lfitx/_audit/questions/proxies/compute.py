@@ -3,6 +3,7 @@
 import numpy as np
 
 from lfitx._audit.inquiry import Answers, Inquiry
+from lfitx._audit.privacy.rounding import ShownCuts
 from lfitx._audit.questions.proxies.record import Proxies, Proxy, TellingValue
 from lfitx._population.columns import Columns
 from lfitx._population.groups import Groups
@@ -21,7 +22,7 @@ def answer(inquiry: Inquiry) -> Answers:
 
 def rank_proxies(population: Population, columns: Columns, groups: Groups) -> list[Proxy]:
     """Rank the other columns by how well each, alone, reveals the group."""
-    found = []
+    found, cuts = [], ShownCuts(population, (attribute for attribute, _ in columns.values()))
     for name, (attribute, codes) in columns.items():
         if name in groups.names:
             continue
@@ -32,7 +33,7 @@ def rank_proxies(population: Population, columns: Columns, groups: Groups) -> li
         excess = (rows - expected) / np.sqrt(expected * (1 - shares) + 1)
         code, group = np.unravel_index(excess.argmax(), rows.shape)
         example = TellingValue(
-            condition=str(attribute.condition(int(code))),
+            condition=str(cuts.condition(attribute.condition(int(code)))),
             group=groups.labels[group],
             group_rows=int(rows[code, group]),
             rows=int(rows[code].sum()),

@@ -1,5 +1,7 @@
 """Give every term of the regression on the controls, so that nobody needs to fit it again."""
 
+from collections import Counter
+
 import numpy as np
 
 from lfitx._audit.effects.controls import Scale, regressions
@@ -12,6 +14,9 @@ from lfitx._audit.questions.regression.record import (
 )
 from lfitx._core.condition import value_text
 from lfitx._stats.regression import Coefficient
+from lfitx._stats.terms import ControlTerm
+
+_Fitted = tuple[ControlTerm, Coefficient | None, int]
 
 _MODELS: dict[Scale, ModelName] = {
     "share": "logistic",
@@ -31,6 +36,7 @@ def answer(inquiry: Inquiry) -> Answers:
         # The term of a few people would give their outcomes away.
         fewest = population.settings.hide_below
         shown = own.sample.headcounts(own.groups, len(groups)) >= fewest
+        listed = _listed(found.controls, fewest)
         classical = odds and not np.ptp(own.sample.weights)
         regression = RegressionFit(
             model=_MODELS[own.scale],
@@ -47,13 +53,22 @@ def answer(inquiry: Inquiry) -> Answers:
                 for k, x in found.coefficients.items()
             ),
             controls=tuple(
-                _line(term.label, term.against, x or _REPEATED)
-                for term, x, people in found.controls
-                if people >= fewest
+                _line(term.label, term.against, x or _REPEATED) for term, x, _ in listed
             ),
-            hidden=sum(people < fewest for _, _, people in found.controls),
+            hidden=len(found.controls) - len(listed),
         )
         yield name, WholeRegression(regression=regression)
+
+
+def _listed(terms: list[_Fitted], fewest: int) -> list[_Fitted]:
+    """Leave out the terms of a few people. If theirs would follow from the rest, drop one more."""
+    listed, hidden = [x for x in terms if x[2] >= fewest], Counter[str | None]()
+    for term, _, people in terms:
+        hidden[term.column] += people * (people < fewest)
+    for column in (x for x, people in hidden.items() if 0 < people < fewest):
+        if own := [x for x in listed if x[0].column == column and x[0].against is not None]:
+            listed.remove(min(own, key=lambda x: x[2]))
+    return listed
 
 
 def _line(term: str, against: str | None, found: Coefficient | str) -> TermEstimate:

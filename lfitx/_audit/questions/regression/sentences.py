@@ -62,6 +62,6 @@ def _sentences(target: str, name: str, fit: RegressionFit) -> Iterator[str]:
         )
     if fit.hidden:
         yield (
-            f"{count(fit.hidden, 'category', 'categories')} of very few people "
+            f"{count(fit.hidden, 'category', 'categories')} of few people "
             f"{plural(fit.hidden, 'is', 'are')} held equal too, but not listed."
         )

@@ -35,8 +35,8 @@ def full_program(inquiry: Inquiry) -> Program:
 def answer(inquiry: Inquiry) -> Answers:
     """Give the program's statistics, and the rules that need each protected attribute."""
     population, program = inquiry.population, full_program(inquiry)
-    head, evidence = program.schema.target(population.target), RuleCoverage(population, program)
-    learned = inquiry.program is None
+    head, learned = program.schema.target(population.target), inquiry.program is None
+    evidence = RuleCoverage(population, program, learned=learned)
     checked = learned and (population.settings.check_rules or bool(population.settings.baseline))
     for name, fit in fitted(inquiry).items():
         chance = None
@@ -56,7 +56,7 @@ def answer(inquiry: Inquiry) -> Answers:
         too_many_categories=population.too_fine if learned and population.too_fine else None,
     )
     figures = rule_statistics(
-        program, head, population.favorable.codes(head), evidence.rare_values()
+        program, head, population.favorable.codes(head), evidence.rare_values(), evidence.cuts
     )
     if population.settings.baseline:
         figures |= compare_with_baseline(population, program)

@@ -1,5 +1,7 @@
 """How far the rules can be trusted: conflicts, held-out accuracy and unmatched rows, by group."""
 
+from itertools import compress
+
 import numpy as np
 
 from lfitx._audit.questions.rules.record import GroupReliability, Reliability
@@ -66,7 +68,12 @@ def _reliability(
         )
 
     overall = {key: x for key, x in vars(lines(_everyone(population))[0]).items() if key != "group"}
-    by_group = {name: lines(groups) for name, groups in population.groups.items()}
+    by_group = {}
+    for name, groups in population.groups.items():
+        few = (
+            population.sample.headcounts(groups.codes, len(groups)) < population.settings.hide_below
+        )
+        by_group[name] = tuple(compress(lines(groups), ~few))
     return Reliability(**overall, groups=by_group, guessing_accuracy=guess)
 
 

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from lfitx._audit.privacy.rounding import ShownCuts
 from lfitx._audit.questions.rules.record import ListedRule, WitnessedRule, WitnessRow
 from lfitx._core import cells
 from lfitx._core.cells import Value
 from lfitx._core.condition import Condition
 from lfitx._core.matcher import Matcher
-from lfitx._core.model import Model, describe, encode_rows
+from lfitx._core.model import Model, encode_rows
 from lfitx._core.rule import Rule
 from lfitx._population.population import Population
 
@@ -22,10 +23,13 @@ MOST_EVIDENCE = 6
 class RuleCoverage:
     """Sets a program's rules against the audited rows.
 
-    ``listed`` leaves out the rules that rest on fewer rows than ``hide_below``.
+    ``listed`` leaves out the rules that rest on fewer people than ``hide_below``. Those of a
+    learned program are written with its ``cuts`` rounded.
     """
 
-    def __init__(self, population: Population, program: Model) -> None:
+    def __init__(self, population: Population, program: Model, *, learned: bool = True) -> None:
+        schema = program.schema
+        self.cuts = ShownCuts(population, (*schema.features, *schema.targets) if learned else ())
         self._case, self._program = population, program
         self._head = head = program.schema.target(population.target)
         self._code_of = head.head_codes()
@@ -43,10 +47,12 @@ class RuleCoverage:
         )
         self.unmatched = (np.bincount(matches, minlength=len(states)) == 0)[states.of_row]
         own = np.arange(len(covers)), [self._code_of[rule.head] for rule in self._own]
-        self._support = self._by(self._outcomes, head.size, np.ones(len(population.frame)))[own]
-        self._weight = self._by(self._outcomes, head.size, population.weights)[own].round(6)
+        # An outcome that the program never saw has the code -1, and goes last.
+        outcomes = self._outcomes % (head.size + 1), head.size + 1
+        self._support = self._by(*outcomes, np.ones(len(population.frame)))[own]
+        self._weight = self._by(*outcomes, population.weights)[own].round(6)
         heaviest = np.argsort(-self._weight, kind="stable")
-        self.listed = heaviest[self._support[heaviest] >= population.settings.hide_below].tolist()
+        self.listed = heaviest[self._people()[heaviest] >= population.settings.hide_below].tolist()
         self.hidden = len(covers) - len(self.listed)
 
     def rules(self) -> list[ListedRule]:
@@ -56,18 +62,26 @@ class RuleCoverage:
             matched = self._by(groups.codes, len(groups), self._case.weights)
             shares = (matched / groups.total(self._case.weights)).round(6).astype(object)
             # For a group of one, the rules that match it would spell out that person's record.
-            shares[:, groups.count() < self._case.settings.hide_below] = None
+            people = self._case.sample.headcounts(groups.codes, len(groups))
+            shares[:, people < self._case.settings.hide_below] = None
             coverage[name] = shares.tolist()
         return [self._entry(i, {k: tuple(x[i]) for k, x in coverage.items()}) for i in self.listed]
 
     def rare_values(self) -> set[tuple[str, Value]]:
-        """Give each attribute's values that fewer rows than ``hide_below`` have."""
+        """Give each attribute's values, and the outcomes, that too few people have."""
         states, least = self._matcher.states, self._case.settings.hide_below
+        features = zip(self._program.schema.features, states.codes.T, strict=True)
+        coded = [(self._head, self._outcomes), *((x, own[states.of_row]) for x, own in features)]
         rare: set[tuple[str, Value]] = set()
-        for feature, codes in zip(self._program.schema.features, states.codes.T, strict=True):
-            rows = np.bincount(codes[states.of_row] + 1, minlength=feature.size + 1)[1:]
-            rare.update((feature.name, feature.labels[c]) for c in np.flatnonzero(rows < least))
+        for each, codes in coded:
+            people = self._case.sample.headcounts(codes + 1, each.size + 1)[1:]
+            few = (people < least) & ((people > 0) | (each is not self._head))
+            rare.update((each.name, each.labels[code]) for code in np.flatnonzero(few))
         return rare
+
+    def shown_rules(self) -> list[Rule]:
+        """Give the rules that are listed."""
+        return [self._own[index] for index in self.listed]
 
     def against(self, name: str) -> list[WitnessedRule]:
         """Give the heaviest rules that need a condition on an attribute, each with a witness."""
@@ -83,6 +97,20 @@ class RuleCoverage:
                     break
         return found
 
+    def _people(self) -> NDArray[Any]:
+        """Count the separate people whose outcome each rule gives."""
+        people, states = self._case.people, self._matcher.states
+        if people is None or not self._case.settings.hide_below:
+            return self._support
+        counts = np.zeros(len(self._own))
+        heads = np.array([self._code_of[rule.head] for rule in self._own])
+        for code in np.unique(heads):
+            rows, shape = self._outcomes == code, (len(states), int(people.max()) + 1)
+            whose = sparse.csr_array((rows[rows] * 1.0, (states.of_row[rows], people[rows])), shape)
+            own = np.flatnonzero(heads == code)
+            counts[own] = np.diff((self._covers[own] @ whose).indptr)
+        return counts
+
     def _by(self, codes: NDArray[Any], size: int, weights: NDArray[Any]) -> NDArray[np.float64]:
         """Add up the weight that each rule matches, by some code of the rows."""
         states = self._matcher.states
@@ -92,7 +120,7 @@ class RuleCoverage:
     def _entry(self, index: int, coverage: dict[str, Any] | None = None) -> ListedRule:
         rule = self._own[index]
         return ListedRule(
-            rule=describe(self._program, rule),
+            rule=self.cuts.rule(self._program, rule),
             favorable=bool(self._good[self._code_of[rule.head]]),
             rows=int(self._support[index]),
             support=rule.support,

@@ -6,7 +6,7 @@ import pandas as pd
 
 from lfitx._audit.question import Question
 from lfitx._audit.questions.groups.record import GroupRate
-from lfitx._audit.questions.stages import charts, compute, evidence, sentences
+from lfitx._audit.questions.stages import charts, compute, evidence, hide, sentences
 from lfitx._audit.questions.stages.record import Cumulative, Stages
 from lfitx._audit.report import Report
 from lfitx._pages.tables import group_cell
@@ -44,6 +44,7 @@ QUESTION = Question(
     name="stages",
     title="Do outcomes differ at any stage?",
     answer=compute.answer,
+    hide=hide.hide,
     record=Stages,
     findings=sentences.findings,
     helpers={"charts": charts, "words": sentences},

@@ -38,7 +38,8 @@ def findings(report: Report) -> Iterator[Finding]:
                 group=gap.group,
                 detail=stage,
             )
-        if not notable and (level := [x for x, severity, _ in worst if severity == "note"]):
+        cleared = not notable and report.verdict("stages", name) != "found"
+        if cleared and (level := [x for x, severity, _ in worst if severity == "note"]):
             said = _level(name, level, everywhere=len(level) == len(found.stages))
             yield finding(severity="note", headline=said, brief=said, detail=found)
 

@@ -85,9 +85,7 @@ def _stratum(
     )
     if population.amounts is None:
         return table
-    lines = group_amounts(
-        groups, population.amounts[rows], outcomes.sample, population.settings.hide_below
-    )
+    lines = group_amounts(groups, population.amounts[rows], outcomes.sample)
     amounts = amount_gaps(groups, lines, population.amounts[rows], outcomes.sample)
     compared = [groups.labels[code] for code in groups.compared]
     amounts = tuple(line for line in amounts if line.group in compared)

@@ -8,7 +8,7 @@ from lfitx._audit.question import Question
 from lfitx._audit.questions.amounts.record import Amount, GroupAmounts
 from lfitx._audit.questions.groups import sentences as of_groups
 from lfitx._audit.questions.groups.record import GroupRate
-from lfitx._audit.questions.strata import charts, compute, evidence, sentences
+from lfitx._audit.questions.strata import charts, compute, evidence, hide, sentences
 from lfitx._audit.questions.strata.record import (
     Pooled,
     PooledAmount,
@@ -43,6 +43,7 @@ QUESTION = Question(
     name="strata",
     title="Do outcomes differ within each stratum, such as a job?",
     answer=compute.answer,
+    hide=hide.hide,
     record=WithinStrata,
     findings=sentences.findings,
     helpers={"charts": charts, "words": of_groups},

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from lfitx._audit.inquiry import Answers, Inquiry, shared
+from lfitx._audit.questions.rules.witnesses import RuleCoverage
 from lfitx._audit.questions.summary.record import Summarized, Summary, SummaryRule
 from lfitx._core.errors import LimitError, gathered_warnings
-from lfitx._core.model import Model, describe, predicted_codes
+from lfitx._core.model import Model, predicted_codes
 from lfitx._learn.learn import learner_for
 from lfitx._population.population import Population
 from lfitx._program import Program
@@ -57,17 +58,19 @@ def _tested(population: Population, program: Program) -> Summary:
     test, outcomes, weights = population.frame.iloc[held], outcomes[held], weights[held]
     predicted = predicted_codes(program, population.target, program.schema.encode(test))
     return Summary(
-        rules=summary_rules(program, population.settings.hide_below),
+        rules=summary_rules(population, program),
         held_out_rows=len(test),
         held_out_accuracy=float(np.average(predicted == outcomes, weights=weights)),
         majority_accuracy=float(np.average(commonest == outcomes, weights=weights)),
     )
 
 
-def summary_rules(program: Model, hide_below: int) -> tuple[SummaryRule, ...]:
-    """List a program's rules from the largest vote, without those that rest on too few rows."""
+def summary_rules(population: Population, program: Model) -> tuple[SummaryRule, ...]:
+    """List a program's rules from the largest vote, without those that rest on too few people."""
+    coverage = RuleCoverage(population, program)
+    shown, write = coverage.shown_rules(), coverage.cuts.rule
     return tuple(
-        SummaryRule(rule=describe(program, x), rows=x.support, confidence=x.confidence, vote=x.vote)
+        SummaryRule(rule=write(program, x), rows=x.support, confidence=x.confidence, vote=x.vote)
         for x in sorted(program.rules, key=lambda rule: -rule.vote)
-        if x.support >= hide_below
+        if x in shown and x.support >= population.settings.hide_below
     )

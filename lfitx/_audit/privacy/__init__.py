@@ -1,0 +1,1 @@
+"""What a report may show without giving away one person's outcome."""
