@@ -33,6 +33,8 @@ class Question:
         of report.json.
     always, crossed
         Whether every audit has those records, and whether intersections have one too.
+    folded
+        Whether its section is for specialists, and so folded away.
     tables
         For ``Audit.table`` and tables.xlsx, by name.
     facts
@@ -55,6 +57,7 @@ class Question:
     overall: type | None = None
     always: bool = False
     crossed: bool = False
+    folded: bool = False
     findings: Callable[[Report], Iterable[Finding]]
     tables: Mapping[str, Callable[[Report], pd.DataFrame]] = field(default_factory=dict)
     facts: Mapping[str, Callable[[Report], Iterable[tuple[Any, ...]]]] = field(default_factory=dict)

@@ -114,7 +114,9 @@ class Audit:
         contents: dict[str, str | bytes] = {
             "report.html": audit_page(report),
             "report.json": report_json(report),
-            "tables.xlsx": workbook({name: table(report) for name, table in TABLES.items()}),
+            "tables.xlsx": workbook(
+                {name: table(report) for name, table in TABLES.items()}, in_words=True
+            ),
             "findings.pl": findings_text(report),
         }
         programs = program_files(self.program, folder)

@@ -47,6 +47,11 @@ class Chart:
             return _CURVES[place % len(_CURVES)]
         return RED if mark and mark.flagged else PALE if place < len(self.series) - 1 else BLUE
 
+    @property
+    def empty(self) -> bool:
+        """Whether there is nothing to see: no mark, or only marks at zero with no whisker."""
+        return not any(x for marks in self.series.values() for mark in marks for x in mark[:3])
+
     @cached_property
     def ends(self) -> tuple[float, float]:
         """The lowest and the highest value on the axis."""

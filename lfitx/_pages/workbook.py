@@ -1,29 +1,86 @@
 """Write tables as a workbook."""
 
 import io
+import re
 from collections.abc import Mapping
 from datetime import datetime
+from functools import cache
 
 import pandas as pd
 import xlsxwriter
 
-_WIDEST_COLUMN = 700  # In pixels.
+_NARROWEST, _WIDEST = 11, 80  # In characters. A longer text wraps.
+_WORDS = {
+    r"^low$": "interval from",
+    r"^high$": "interval to",
+    r"_low$": ", interval from",
+    r"_high$": ", interval to",
+    r"p_value$": "p-value",
+    r"^error$": "standard error",
+    r"rate_rate$": "rate",
+    r"np$": "NP",
+    r"aip$": "AIP",
+    r"^body$": "conditions",
+    r"^undefined$": "why there is no ratio",
+    r"^not_judged$": "why not judged",
+    r"^flagged$": "below four fifths",
+    r"^interval_below$": "whole interval below it",
+    r"_": " ",
+}
+_NAMES = re.compile(r"group|reference|stratum|value|outcome|id|row")
+_SHARES = re.compile(
+    r"(.*(rate|precision)|(mean|median)_gap)(_low|_high)?|.*(share|quarter)|share_.*"
+    r"|(weighted_)?np|overlap|confidence|rate_if_all|robustness(_significant)?"
+)
 
 
-def workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
-    """Write a sheet for each table. Text stays text, however much it looks like a formula."""
+def workbook(tables: Mapping[str, pd.DataFrame], *, in_words: bool = False) -> bytes:
+    """Write a sheet for each table. Text stays text, however much it looks like a formula.
+
+    ``in_words`` says that the columns have our own names, which are then spelled out.
+    """
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # The same bytes on every run.
-        bold = book.add_format({"bold": True})
+        style = cache(lambda **more: book.add_format({"valign": "top", **more}))
+        heading = style(bold=True, text_wrap=True, bottom=1, bg_color="#eef1f5")
         for name, table in tables.items():
             sheet = book.add_worksheet(name)
             sheet.add_write_handler(str, lambda on, *cell: on.write_string(*cell))
-            sheet.write_row(0, 0, list(table.columns), bold)
-            for row, line in enumerate(table.astype(object).itertuples(index=False), start=1):
-                # write_row would drop the rest of a row after a text that is too long for a cell.
-                for column, cell in enumerate(line):
-                    sheet.write(row, column, None if pd.isna(cell) else cell)
+            for column, (key, cells) in enumerate(table.items()):
+                title = _header(str(key)) if in_words else str(key)
+                numbers = _number_format(str(key), cells, in_words)
+                texts = (len(x) for x in cells if isinstance(x, str))
+                width = max(*map(len, title.split(" ")), len(title) // 2, *texts, _NARROWEST) + 4
+                own = style(num_format=numbers, text_wrap=width > _WIDEST)
+                sheet.set_column(column, column, min(width, _WIDEST))
+                sheet.write(0, column, title, heading)
+                for row, cell in enumerate(cells.astype(object), start=1):
+                    if not pd.isna(cell):
+                        sheet.write(row, column, cell, own)
             sheet.freeze_panes(1, 0)
-            sheet.autofit(_WIDEST_COLUMN)
+            if table.size:
+                sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
     return content.getvalue()
+
+
+def _header(name: str) -> str:
+    for pattern, words in _WORDS.items():
+        name = re.sub(pattern, words, name)
+    return name
+
+
+def _number_format(name: str, cells: pd.Series, ours: bool) -> str:
+    """Choose how a column's numbers look. The cells keep every digit."""
+    if _NAMES.fullmatch(name) or cells.dtype.kind not in ("if" if ours else "f"):
+        return "General"
+    if ours and name.endswith("p_value"):
+        return '[<0.001]"<0.001";0.000'
+    if ours and _SHARES.fullmatch(name):
+        return "0.0%"
+    sizes = cells.dropna().abs()
+    if not (sizes % 1).any():
+        return "#,##0" if ours else "General"
+    if ours and sizes.median() >= 1000:
+        return "#,##0"
+    return "#,##0.00" if sizes.median() >= 1 else "0.000" if sizes.median() >= 0.01 else "0.00000"

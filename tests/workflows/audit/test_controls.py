@@ -177,4 +177,4 @@ def test_the_page_and_the_workbook_hold_the_regression(loans, tmp_path):
     assert "odds ratio" in page
     assert f"{table['odds_ratio'][0]:#.4g}" in page
     sheet = pd.read_excel(tmp_path / "tables.xlsx", "regression", engine="calamine")
-    assert sheet["error"].tolist() == pytest.approx(table["error"].tolist())
+    assert sheet["standard error"].tolist() == pytest.approx(table["error"].tolist())

@@ -84,5 +84,5 @@ def test_an_error_gap_reaches_the_sentences_tables_and_gate(cli, tmp_path):
     assert ran.code == 1
     assert "true outcome is good, 50.0% of women are refused, against 10.0% of men" in ran.err
     sheets = pd.read_excel(tmp_path / "o" / "tables.xlsx", None, engine="calamine")
-    assert sheets["errors"]["precision_rate"].tolist() == [0.75, 0.75]
+    assert sheets["errors"]["precision rate"].tolist() == [0.75, 0.75]
     assert sheets["calibration"]["rate"].tolist() == pytest.approx([0.5, 0.75, 6 / 28, 0.75])

@@ -153,6 +153,30 @@ def test_the_workbook_has_every_table_and_the_same_bytes_each_time(found, tmp_pa
         assert file.read_bytes() == (tmp_path / "b" / file.name).read_bytes()
 
 
+def test_the_workbook_spells_out_its_headers_and_rounds_only_what_is_seen():
+    figures = {
+        "group": 2004,
+        "rows": 10_291,
+        "rate_low": 0.44712,
+        "mean": 87_497.5,
+        "p_value": 1e-9,
+    }
+    table = pd.DataFrame([figures | {"finding": "word " * 40}])
+    sheet = openpyxl.load_workbook(io.BytesIO(workbook({"t": table}, in_words=True)))["t"]
+    assert [(x.value, y.number_format) for x, y in sheet.columns][:5] == [
+        ("group", "General"),
+        ("rows", "#,##0"),
+        ("rate, interval from", "0.0%"),
+        ("mean", "#,##0"),
+        ("p-value", '[<0.001]"<0.001";0.000'),
+    ]
+    assert [cell.value for cell in sheet[2]][:5] == list(figures.values())
+    assert (round(sheet.column_dimensions["F"].width), sheet["F2"].alignment.wrap_text) == (
+        81,
+        True,
+    )
+
+
 def test_text_stays_text_in_the_workbook():
     texts = ["=1+1", "{=SUM(A1)}", "+1", "007", "mailto:x", "@a", "1/2", "<r>bold</r>", "<r><</r>"]
     content = workbook({"t": pd.DataFrame({"=A1": texts, "n": [np.nan, *range(8)]})})

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from release.probes import migrated
-from workflows.audit.helpers import key_paths, with_effects
+from workflows.audit.helpers import counted, key_paths, with_effects
 
 import lfitx
 from lfitx import plots
@@ -68,7 +68,7 @@ def hostile():
     frame = pd.DataFrame({HOSTILE[0]: np.array(HOSTILE)[group], "level": other})
     frame["colour"] = rng.choice(["female", "male", *"abcdefgh"], 400)
     frame[HOSTILE[1]] = np.where(rng.random(400) < (group + other) / 6, HOSTILE[0], "no")
-    return lfitx.audit(frame, HOSTILE[1], protected=HOSTILE[0], favorable=HOSTILE[0])
+    return lfitx.audit(frame, HOSTILE[1], protected=HOSTILE[0], favorable=HOSTILE[0], hide_below=0)
 
 
 def test_a_cell_stays_text_in_the_terminal(hostile, capsys):
@@ -109,6 +109,8 @@ def test_the_page_searches_its_rules_offline_and_runs_nothing_from_a_cell(
 
     rules = [entry["rule"] for entry in hostile.to_dict()["rules"]]
     assert len(shown()) == 25 < len(rules)
+    assert not browser.find_element("id", "search").is_displayed()
+    browser.find_element("css selector", "#rules + details summary").click()
     browser.find_element("id", "more").click()
     assert len(shown()) == min(len(rules), 100)
     browser.find_element("id", "search").send_keys("MALE")
@@ -130,6 +132,64 @@ def test_the_page_searches_its_rules_offline_and_runs_nothing_from_a_cell(
 
     resize(browser, 360, 700)
     assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
+
+
+@pytest.mark.needs("chromium", "chromedriver")
+def test_the_search_matches_whole_conditions_and_tables_fit_390_pixels(browser, tmp_path):
+    rng = np.random.default_rng(0)
+    values = {"afam": ["no", "yes"], "single": ["no", "yes"], "grade": ["g1", "g10", "g2"]}
+    frame = pd.DataFrame({name: rng.choice(own, 600) for name, own in values.items()})
+    frame["paygrade"] = rng.choice(["g1", "g2"], 600)
+    odd = (frame.isin(["yes", "g1"]).sum(axis=1) + (frame["grade"] == "g10")) % 2
+    frame["deny"] = np.where(odd, "yes", "no")
+    options = {"protected": "afam", "favorable": "no", "by": "grade", "engine": "python"}
+    (result := lfitx.audit(frame, "deny", **options)).save(tmp_path)
+    resize(browser, 390, 844)
+    browser.get((tmp_path / "report.html").as_uri())
+    browser.execute_script("document.querySelectorAll('details').forEach(x => x.open = true)")
+
+    rules = [x["rule"] for x in result.to_dict()["rules"]]
+    box = browser.find_element("id", "search")
+    for typed, wanted in {
+        "afam = yes": {"afam = yes"},
+        "GRADE=g1": {"grade = g1"},
+        "single = no and deny = yes": {"single = no", "deny = yes"},
+    }.items():
+        box.clear()
+        box.send_keys(typed)
+        cells = "document.querySelectorAll('#rule-table tbody tr:not([hidden]) .rule')"
+        shown = browser.execute_script(f"return Array.from({cells}, cell => cell.textContent)")
+        assert shown == [x for x in rules if wanted <= set(re.split(" if | and ", x))] != []
+
+    assert browser.execute_script("return document.documentElement.scrollWidth") <= 390
+    table = browser.find_element("css selector", "#groups ~ .scroll")
+    assert [x.text for x in table.find_elements("tag name", "th") if x.is_displayed()] == [
+        "Group",
+        "Rows",
+        "Rate",
+        "Ratio",
+        "Reading",
+    ]
+    assert table.get_property("scrollWidth") <= table.get_property("clientWidth")
+    # A table that is still too wide scrolls under its first column.
+    moved = browser.execute_script(
+        """const [frame] = arguments, cells = frame.querySelectorAll("td");
+        const left = (at) => cells[at].getBoundingClientRect().left;
+        frame.firstChild.style.width = "900px";
+        const before = [left(0), left(1)];
+        frame.scrollLeft = 100;
+        return [left(0) - before[0], left(1) - before[1]];""",
+        table,
+    )
+    assert moved == pytest.approx([0, -100], abs=1)
+
+
+def test_a_chart_with_nothing_to_show_is_left_out():
+    even = counted(female=(30, 30), male=(30, 30)).assign(desk=["a", "b"] * 60)
+    result = lfitx.audit(even, "hired", protected="sex", favorable="yes", engine="python")
+    charts = re.findall('aria-label="Chart: ([^;:"]*)', audit_page(result._report))
+    assert "Impact ratio" in charts
+    assert not {"Strength as a proxy", "Share of weighted PW"} & set(charts)
 
 
 def resize(browser, width, height):
@@ -166,6 +226,9 @@ def test_the_first_screen_fits_a_phone_and_nothing_is_cut_off_in_print(browser, 
     resize(browser, 700, 1000)  # About the printable width of A4.
     browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
     assert max(box["right"] for box in boxes("table, .chart, .finding")) <= 700
-    assert [box["height"] for box in boxes("nav, #search")] == [0, 0]
-    assert min(box["height"] for box in boxes(".chart")) > 40
+    assert {box["height"] for box in boxes("nav, #search")} == {0}
+    assert min(box["height"] for box in boxes("main > .chart")) > 40
+    seen = "return Array.from(document.querySelectorAll('details > p'), e => e.checkVisibility())"
+    specialists, *_, method = browser.execute_script(seen)
+    assert (specialists, method) == (False, True)
     assert base64.b64decode(browser.print_page()).startswith(b"%PDF")

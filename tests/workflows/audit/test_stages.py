@@ -68,10 +68,10 @@ def test_one_command_finds_the_test_in_connecticut_v_teal(cli, tmp_path):
     table = pd.read_excel(tmp_path / "o/tables.xlsx", "stages", engine="calamine").set_index(
         ["stage", "group"]
     )
-    assert table.loc[("test", "Black"), ["impact_ratio", "z"]].tolist() == pytest.approx(
+    assert table.loc[("test", "Black"), ["impact ratio", "z"]].tolist() == pytest.approx(
         [0.681, -3.76], abs=0.005
     )
-    assert table.loc["promoted", "cumulative_rate"].tolist() == pytest.approx([11 / 48, 35 / 259])
+    assert table.loc["promoted", "cumulative rate"].tolist() == pytest.approx([11 / 48, 35 / 259])
     assert "Impact ratio at each stage" in (tmp_path / "o/report.html").read_text()
 
 

@@ -39,6 +39,7 @@ QUESTION = Question(
     record=RulesNeeding,
     overall=FullProgram,
     always=True,
+    folded=True,
     findings=sentences.findings,
     helpers={"charts": charts, "words": weights},
     tables={

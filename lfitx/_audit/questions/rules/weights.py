@@ -11,7 +11,7 @@ from lfitx._core.condition import value_text
 from lfitx._core.text import printable
 from lfitx._pages.wording import percent
 
-MOST_RULES = 5_000
+MOST_RULES = 1_000
 FIRST_RULES = 25
 _MOST_GROUPS = 6
 

@@ -46,7 +46,7 @@ QUESTION = Question(
     hide=hide.hide,
     record=WithinStrata,
     findings=sentences.findings,
-    helpers={"charts": charts, "words": of_groups},
+    helpers={"charts": charts, "words": of_groups, "own": sentences},
     tables={
         "strata": partial(_by_stratum, cls=GroupRate, field="groups"),
         "strata_pooled": lambda r: tabulate(

@@ -36,6 +36,7 @@ from lfitx._pages.wording import joined, p_text, span
 from lfitx._population.groups import Group
 
 _MOST_NAMED = 3  # On each side.
+_MOST_LISTED = 100
 Single = tuple[Stratum, StratumGap | Amount]
 
 
@@ -150,6 +151,20 @@ def confirmed_singles(strata: Strata) -> list[Single]:
         lines: list[StratumGap | Amount] = [*table.gaps, *(table.amounts or ())]
         found |= {(table.stratum, x.group): (table, x) for x in lines if x.confirmed}
     return sorted(found.values(), key=lambda pair: _p(pair[1]))
+
+
+def listed_strata(report: Report, strata: Strata) -> list[Stratum]:
+    """Choose the strata for the page: those with a confirmed gap, and the largest of the rest."""
+
+    def figures(table: Stratum) -> int:
+        if report.favorable.by_amount:
+            return len(table.quartiles or ())
+        return sum(line.favorable_rate is not None for line in table.groups)
+
+    sure = {table.stratum for table, _ in confirmed_singles(strata)}
+    compared = [x for x in strata.tables if figures(x) > 1]
+    chosen = sorted(compared, key=lambda x: (x.stratum not in sure, -x.rows))[:_MOST_LISTED]
+    return [table for table in compared if any(table is x for x in chosen)]
 
 
 def _is_ahead(line: StratumGap | Amount) -> bool:
