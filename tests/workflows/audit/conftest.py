@@ -13,7 +13,8 @@ def hiring():
 
 @pytest.fixture(scope="session")
 def options():
-    return {"protected": ["gender", "ethnicity"], "baseline": "fair", "truth": "fair"}
+    roles = {"protected": ["gender", "ethnicity"], "baseline": "fair", "truth": "fair"}
+    return roles | {"hide_below": 0}
 
 
 @pytest.fixture(scope="session")

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import mannwhitneyu
-from workflows.audit.helpers import inquiry_into
+from workflows.audit.helpers import asked, inquiry_into
 
 from lfitx._audit.effects.controls import regressions
 from lfitx._audit.questions.amounts.compute import amount_gaps, group_amounts, with_log_gaps
+from lfitx._audit.questions.amounts.record import Amounts
 
 PAY = pd.DataFrame({"sex": list("ffmfmfmm"), "pay": [10, 20, 30, 40, 50, 60, 70, 130]})
 
@@ -16,7 +17,7 @@ def described(frame, **options):
     inquiry = inquiry_into(frame, "pay", **{"min_group": 2, "reference": "m", **options})
     case = inquiry.population
     groups, own = case.groups["sex"], regressions(inquiry).get("sex")
-    lines = group_amounts(groups, case.amounts, case.sample, case.settings.hide_below)
+    lines = group_amounts(groups, case.amounts, case.sample)
     return lines, with_log_gaps(groups, own, amount_gaps(groups, lines, case.amounts, case.sample))
 
 
@@ -52,7 +53,8 @@ def test_a_share_of_an_amount_below_zero_is_undefined():
 
 
 def test_hide_below_keeps_a_few_peoples_pay_out():
-    lines, _ = described(PAY.assign(sex=list("ffmfmxmm")), hide_below=2)
+    report = asked("groups amounts", PAY.assign(sex=list("ffmfmxmm")), "pay", hide_below=2)
+    lines = report.of(Amounts, "sex").quartiles
     assert [line.group for line in lines] == ["f", "m"]
 
 

@@ -217,8 +217,8 @@ def test_the_first_screen_fits_a_phone_and_nothing_is_cut_off_in_print(browser, 
     assert browser.execute_script("return document.documentElement.scrollWidth") <= 375
 
     # The rule's mark stands at −25, halfway between the ends of its interval, and left of zero.
-    (mark, *_), (zero, *_) = boxes(".chart path"), boxes(".chart [stroke-dasharray]")
-    whisker = boxes(".chart [stroke-width='2.5']")[0]
+    (mark, *_), (zero, *_) = (boxes(f"#where ~ .chart {x}") for x in ("path", "[stroke-dasharray]"))
+    whisker = boxes("#where ~ .chart [stroke-width='2.5']")[0]
     middle = mark["left"] + mark["width"] / 2
     assert middle == pytest.approx(whisker["left"] + whisker["width"] / 2, abs=1)
     assert (zero["left"] - middle) / whisker["width"] == pytest.approx(25 / 10, rel=0.08)
