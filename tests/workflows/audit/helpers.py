@@ -50,7 +50,7 @@ def pay_review():
     staff["fair"] = (30_000 + 2_000 * staff["grade"] + rng.normal(0, 2_000, 600)).round()
     cut = 4_000 * ((staff["sex"] == "female") & (staff["job"] == "sales"))
     options = {"protected": "sex", "favorable": ">32000", "by": "job", "controls": "grade"}
-    options |= {"truth": "fair", "hide_below": 0, "engine": "python"}
+    options |= {"truth": "fair", "hide_below": 0, "check_rules": True, "engine": "python"}
     before = lfitx.audit(staff.assign(pay=staff["fair"] + cut), "pay", reference="male", **options)
     return lfitx.audit(staff.assign(pay=staff["fair"] - cut), "pay", since=before, **options)
 
