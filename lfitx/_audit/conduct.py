@@ -90,13 +90,14 @@ def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:
 
 
 def _do_long_work(inquiry: Inquiry) -> None:
-    """Fit the attributes' models and learn the programs side by side, the longest first."""
+    """Fit the attributes' models and learn the programs, side by side if memory allows."""
     population = inquiry.population
-    names = sorted(population.groups, key=lambda name: -len(population.groups[name]))
-    fits = [partial(fit_of, inquiry, name) for name in names]
-    programs = [partial(work, inquiry) for work in (full_program, summary_program)]
+    names = sorted(population.groups, key=lambda name: len(population.groups[name]))
     cells_held = len(population.frame) * len(population.covariates.columns)
     jobs = population.settings.n_jobs if cells_held <= _MOST_CELLS_SIDE_BY_SIDE else 1
+    # More groups take longer, and leave more in memory. So they go first, or alone go last.
+    fits = [partial(fit_of, inquiry, name) for name in (names if jobs == 1 else names[::-1])]
+    programs = [partial(work, inquiry) for work in (full_program, summary_program)]
     with one_thread():
         costs = [_FIT_COST] * len(fits) + [1] * len(programs)
         side_by_side("Fitting models and rules", [*fits, *programs], jobs, costs)
