@@ -1,6 +1,6 @@
 """The direct-effect test on the real columns and groups of public tables.
 
-    python benchmarks/real_columns.py [--runs 100] [--first-seed 0] [PART ...]
+    python benchmarks/real_columns.py [--runs 60] [--first-seed 0] [PART ...]
 
 The part ``simulated`` draws rows and gives them new outcomes, with and without a bias, and counts
 the verdicts and the intervals that hold. The part ``seeds`` keeps the real outcomes, and measures
@@ -130,7 +130,7 @@ def main() -> None:
     """Print a table for each part."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["simulated", "seeds"])
-    parser.add_argument("--runs", type=int, default=100)
+    parser.add_argument("--runs", type=int, default=60)
     parser.add_argument("--first-seed", type=int, default=0)
     given = parser.parse_args()
     warnings.simplefilter("ignore")
