@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -57,4 +58,5 @@ def _rounded(inquiry: Inquiry, line: PooledAmount) -> PooledAmount:
         return line
     error = line.error or abs(line.crude_gap) / 10
     figures = {x: getattr(line, x) for x in ("crude_gap", "gap", "low", "high")}
-    return replace(line, **{key: x and within_error(x, error) for key, x in figures.items()})
+    rounded: dict[str, Any] = {key: x and within_error(x, error) for key, x in figures.items()}
+    return replace(line, **rounded)
