@@ -111,3 +111,12 @@ def test_the_log_of_progress_says_how_long_is_left():
     assert _so_far(25, 100, 10) == "25%, about 30 s left"
     assert _so_far(1, 100, 10) == "1%, about 16 min left"
     assert (_so_far(0, 100, 10), _so_far(1200, None, 10)) == ("0%", "1,200")
+
+
+def test_a_value_that_only_held_out_rows_have_brings_no_warning(hiring):
+    few = hiring.head(120)[["gender", "education", "score"]]
+    few = few.assign(team=[f"team {n}" if n < 16 else "main" for n in range(120)])
+    with gathered_warnings() as said:
+        found = lfitx.audit(few, "score", protected="gender", redraws=19)
+    assert found.summary.schema.attribute("team").size < 17
+    assert not [line for line in said if "training never saw" in line]

@@ -35,7 +35,11 @@ class RuleCoverage:
         self._code_of = head.head_codes()
         self._good = population.favorable.codes(head)
         self._outcomes = head.codes_in(population.table)
-        self._matcher = Matcher(program.schema, encode_rows(program, population.frame))
+        # That the summary's own rows lacked a rare value is no news to warn of.
+        codes = (
+            schema.encode(population.table) if learned else encode_rows(program, population.frame)
+        )
+        self._matcher = Matcher(schema, codes)
         self._own = [rule for rule in program.rules if rule.head.attribute == head.name]
 
         states = self._matcher.states
