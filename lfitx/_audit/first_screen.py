@@ -92,7 +92,9 @@ def _headline(report: Report, lines: list[AttributeLine]) -> str:
         return "There is too little data to look for bias."
     if any(line.tag == "unsure" for line in lines):
         return "No difference was confirmed, but a large one is not ruled out."
-    if any(x.verdict == "untested" for x in report.conclusions):
+    # The gaps in further parts of pay are shown, but no test judges them.
+    shown_only = bool(report.run.settings.get("components"))
+    if shown_only or any(x.verdict == "untested" for x in report.conclusions):
         return "No serious difference was found in what could be tested."
     if any("real but small" in x.because for x in report.conclusions):
         return "Only small differences were found."

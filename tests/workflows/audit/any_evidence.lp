@@ -2,7 +2,8 @@
 question(gap; direct; where; strata).
 subject(0..2; all).
 word(beyond_chance; within_chance; decisions_turn; no_worse; ratio_below_four_fifths;
-     means_far_apart; p_at_most_one_percent; too_few_people_can_be_compared).
+     means_far_apart; p_at_most_one_percent; too_few_people_can_be_compared;
+     only_a_handful_reach_a_stage).
 { test(T,Q,0,G) : question(Q), subject(G) } 1 :- T = 1..4.
 { against(T,R) : R = 0..2, R != G } 1 :- test(T,_,_,G).
 { shows(T,E) : word(E) } :- test(T,_,_,_).
@@ -36,8 +37,10 @@ fault(no_standing) :- test(T,_,_,_), not standing(T,_).
 fault(untested_group_cleared) :- cleared(Q,G), G != all, not has_run(Q,G).
 fault(untested_group_cleared) :- cleared(Q,G), test(T,Q,0,G), not done(T).
 fault(untested_attribute_cleared) :- cleared(Q,all), not has_run(Q,0), not has_run(Q,1), not has_run(Q,2).
-fault(untested_attribute_cleared) :- cleared(Q,all), verdict(Q,0,G,untested), not few(G).
-fault(group_passed_over) :- cleared(Q,all), people(0,G,_), not few(G), not has_run(Q,G), not served(Q,G).
+few_left(Q,G) :- test(T,Q,0,G), shows(T,only_a_handful_reach_a_stage).
+fault(untested_attribute_cleared) :- cleared(Q,all), verdict(Q,0,G,untested), not few(G), not few_left(Q,G).
+fault(group_passed_over) :- cleared(Q,all), people(0,G,_), not few(G), not has_run(Q,G), not served(Q,G),
+                            not few_left(Q,G).
 fault(cleared_in_doubt) :- cleared(_,_), caution.
 fault(cleared_beside_a_rule) :- cleared(direct,G), told(where,G).
 fault(finding_lost) :- told(Q,G), not verdict(Q,0,G,found).
