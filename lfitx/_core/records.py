@@ -42,7 +42,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, Condition):
         return plain(value.to_dict())
     if is_dataclass(value):
-        keys = _keys(type(value))
+        kind: Any = type(value)
+        keys = _keys(kind)
         return {k: plain(x) for k, always in keys if (x := getattr(value, k)) is not None or always}
     return {key: plain(item) for key, item in dict.items(value)}
 

@@ -117,7 +117,9 @@ def test_a_column_keeps_the_kind_that_it_had_in_training(program):
 )
 def test_the_export_computes_the_features_from_raw_facts(command, source, tmp_path):
     new = loans(2)
-    compact = learn(source, algorithm="compact", engine="python")
+    frame = loans(0, size=400)
+    frame.loc[frame["debt"].isna(), "granted"] = "n"  # So that a rule asks for a missing ratio.
+    compact = learn(source, frame, algorithm="compact", engine="python")
     assert any(c.value is None and c.op == "=" for r in compact.rules for c in r.body)
     (tmp_path / "program.pl").write_text(compact.export("prolog"))
     (tmp_path / "facts.pl").write_text(compact.facts(new[RAW]))

@@ -80,7 +80,7 @@ def test_the_demo_learns_wine_and_finds_the_planted_bias(cli, folder):
     assert result.code == 0
     assert "cultivar = " in result.out
     assert "The highest weighted AIP is gender's" in result.out
-    assert "Where age > 50 and region = north, people with sex = female" in result.out
+    assert "Where age > 50 and region = north, women" in result.out
     assert (folder / "shown" / "report.html").exists()
 
 

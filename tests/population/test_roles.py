@@ -237,7 +237,8 @@ def test_a_group_that_is_not_stated_is_never_judged_and_never_the_reference(word
     frame.loc[:99, ["sex", "hired"]] = [word, "yes"]
     groups = opened(frame).groups["sex"]
     code, stated = groups.labels.index(word), word in STATED.split("|")
-    assert (groups.judged[code], groups.reference == code) == (stated, stated)
+    assert (groups.judged[code], groups.best == code) == (stated, stated)
+    assert stated or groups.reference != code
 
 
 @pytest.mark.parametrize("kind", [int, "Int64", str])

@@ -84,7 +84,9 @@ def test_a_new_search_keeps_its_attributes():
 def test_a_new_report_keeps_its_keys_and_can_be_compared_with_a_stored_one():
     then = second.recorded("audit-pay/report.json")
     # Only a report that hides nothing has every key.
-    audit = second.new_audit("pay", since=second.STORED / "audit-pay", hide_below=0)
+    audit = second.new_audit(
+        "pay", since=second.STORED / "audit-pay", hide_below=0, check_rules=True
+    )
     assert shown(key_paths(probes.migrated(then))) - key_paths(audit.to_dict()) == set()
     ratio = min(group["impact_ratio"] for group in then["protected"]["sex"]["groups"])
     assert pytest.approx(ratio) in list(audit.table("changes")["before"])

@@ -16,7 +16,7 @@ from lfitx._population.groups import Group, Groups
 from lfitx._population.population import Population
 
 
-class Cell(NamedTuple):
+class GroupCell(NamedTuple):
     """A group, over the whole table or in the stratum at some position."""
 
     scope: Scope
@@ -29,12 +29,12 @@ class Shown:
     """The figures are those of ``rows``. The ``hidden`` cells have people, but get no figure."""
 
     rows: Flags
-    hidden: frozenset[Cell]
+    hidden: frozenset[GroupCell]
 
     def shows(self, about: str | Scope, *groups: Group, stratum: int | None = None) -> bool:
         """Tell whether all these groups of an attribute or an intersection may be shown."""
         scope = (about,) if isinstance(about, str) else about
-        return not any(Cell(scope, group, stratum) in self.hidden for group in groups)
+        return not any(GroupCell(scope, group, stratum) in self.hidden for group in groups)
 
 
 @shared
@@ -74,7 +74,7 @@ class _Sum(NamedTuple):
     rank: int
     rows: int
     parts: list[int]
-    cell: Cell | None
+    cell: GroupCell | None
     judged: bool = False
 
 
@@ -106,11 +106,13 @@ def _choose(
         single = len(groups.names) == 1
         for code, size, own in split(groups.codes):
             judged = single or bool(groups.judged[code])
-            cell = Cell(groups.names, groups.labels[code])
+            cell = GroupCell(groups.names, groups.labels[code])
             offers.append(_Sum(0 if judged else 3, size, own, cell, judged))
         if single and strata is not None:
             for code, size, own in split(places * np.int64(len(groups)) + groups.codes):
-                cell = Cell(groups.names, groups.labels[code % len(groups)], code // len(groups))
+                cell = GroupCell(
+                    groups.names, groups.labels[code % len(groups)], code // len(groups)
+                )
                 offers.append(_Sum(2, size, own, cell))
     # No table lists a stratum's own total, but a rule or a term of a regression can tell it.
     offers += [_Sum(1, size, own, None) for _, size, own in split(places) if strata is not None]

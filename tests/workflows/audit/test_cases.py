@@ -104,7 +104,7 @@ def test_the_wages_of_1985_are_compared_as_wages_in_each_occupation(audited, dat
         "found"
     ] * 3
     assert_told_once(found, "21.2% lower", "Within the same occupation, the wage of women is")
-    assert not any(re.search("ahead|favor|points", screen) for screen in found.screens)
+    assert not any(re.search("ahead|favored|favors|points", screen) for screen in found.screens)
 
 
 def test_the_countys_women_are_paid_less_within_grades(audited, data):

@@ -86,6 +86,6 @@ def test_a_reference_may_hold_an_equals_sign():
 def test_with_a_baseline_the_terminal_shows_the_statistics_of_the_rules(result, capsys):
     show_audit(result)
     out = capsys.readouterr().out
-    assert max(len(line) for line in out.splitlines() if "lfitx audit" not in line) <= 100
+    assert max(len(line) for line in out.splitlines() if not line.startswith("    lfitx ")) <= 100
     for word in ("freq", "NP", "PW", "GW", "AIP", "gender: a difference was found."):
         assert word in out

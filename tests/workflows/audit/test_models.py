@@ -91,7 +91,7 @@ def test_a_model_with_one_answer_gives_undefined_ratios_and_a_whole_report(peopl
     lines = result.to_dict()["protected"]["gender"]["groups"]
     assert [(line["impact_ratio"], line["flagged"]) for line in lines] == [(None, None)] * 2
     result.save(tmp_path)
-    assert "undefined because the reference group has no" in (tmp_path / "report.html").read_text(
+    assert "not given where the reference group has no" in (tmp_path / "report.html").read_text(
         "utf-8"
     )
 

@@ -61,7 +61,7 @@ def balanced(frame, **options):
 
 
 def html_table(page, name):
-    body = re.search(rf'<table id="{name}">(.*?)</table>', page, re.S)[1]
+    body = re.search(rf'<table id="{name}"[^>]*>(.*?)</table>', page, re.S)[1]
     return [re.findall(r"<td[^>]*>(.*?)</td>", row, re.S) for row in body.split("</tr>")[1:-1]]
 
 
