@@ -50,14 +50,14 @@ def workbook(tables: Mapping[str, pd.DataFrame], *, in_words: bool = False) -> b
             for column, (key, cells) in enumerate(table.items()):
                 title = _header(str(key)) if in_words else str(key)
                 numbers = _number_format(str(key), cells, in_words)
-                texts = (len(x) for x in cells if isinstance(x, str))
+                values = cells.astype(object).tolist()
+                texts = {len(x) for x in values if isinstance(x, str)}
                 width = max(*map(len, title.split(" ")), len(title) // 2, *texts, _NARROWEST) + 4
                 own = style(num_format=numbers, text_wrap=width > _WIDEST)
                 sheet.set_column(column, column, min(width, _WIDEST))
                 sheet.write(0, column, title, heading)
-                for row, cell in enumerate(cells.astype(object), start=1):
-                    if not pd.isna(cell):
-                        sheet.write(row, column, cell, own)
+                for row in cells.notna().to_numpy().nonzero()[0].tolist():
+                    sheet.write(row + 1, column, values[row], own)
             sheet.freeze_panes(1, 0)
             if table.size:
                 sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
