@@ -114,7 +114,7 @@ def stages(seeds: range) -> None:
 
 
 def speed(_: range) -> None:
-    """Time an audit and a review of 30,000 rows, each with the writing of its files."""
+    """Time an audit and a review of 30,000 rows, without the writing of their files and with it."""
     census = adult().drop(columns=["fnlwgt", "relationship"]).head(30_000)
     hiring = lfitx.datasets.make_hiring(30_000)
     hiring = hiring.drop(columns=["blind_score", "ethnicity_biased_score"])
@@ -125,10 +125,12 @@ def speed(_: range) -> None:
 
     def seconds(job: Callable[..., Any], case: tuple[Any, ...]) -> tuple[float, float]:
         frame, target, protected, favorable = case
-        start = np.array([time.perf_counter(), time.process_time()])
+        start = time.perf_counter()
+        result = job(frame, target, protected=protected, favorable=favorable)
+        found = time.perf_counter() - start
         with tempfile.TemporaryDirectory() as folder:
-            job(frame, target, protected=protected, favorable=favorable).save(folder)
-        return tuple(np.array([time.perf_counter(), time.process_time()]) - start)
+            result.save(folder)
+        return found, time.perf_counter() - start
 
     lines = []
     for title, case in cases.items():
@@ -137,7 +139,7 @@ def speed(_: range) -> None:
         audit, review = seconds(lfitx.audit, case), seconds(lfitx.review, case)
         ratios = (f"{ours / theirs:.2f}" for ours, theirs in zip(review, audit, strict=True))
         lines.append([title, f"{audit[0]:.1f}", f"{review[0]:.1f}", *ratios])
-    print_table(["Table", "Audit, s", "Review, s", "Ratio", "Ratio of Python's CPU time"], lines)
+    print_table(["Table", "Audit, s", "Review, s", "Ratio", "Ratio with the files"], lines)
 
 
 def main() -> None:
