@@ -39,8 +39,16 @@ class LeastSquares:
         return self._solve(totals)
 
     def undetermined(self, totals: Floats) -> Floats:
-        """Give what each column of ``totals`` holds of directions that the rows leave open."""
-        return totals - self._gram.times(self.solve(totals))
+        """Give what each column of ``totals`` holds of directions that the rows leave open.
+
+        A direction that rests on about one row, such as a mistyped age, counts as open. A ridge of
+        one row leaves just those directions at their full size.
+        """
+        return self._damped(totals)
+
+    @cached_property
+    def _damped(self) -> Solver:
+        return Solver(self._gram, self.kept, 1.0)
 
     def variation(self, places: NDArray[np.intp], slopes: Floats) -> Floats:
         """Give the sum of squares, about its mean, of some columns' term in each of some fits.

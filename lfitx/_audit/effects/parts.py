@@ -36,7 +36,7 @@ class ColumnPart(NamedTuple):
 
 @dataclass(frozen=True)
 class Parts:
-    """One gap's parts, and the strength of the columns that could serve as benchmarks."""
+    """One gap's parts, and the strength of some as benchmarks, under the first of their names."""
 
     columns: list[ColumnPart]
     strengths: dict[str, Strength]

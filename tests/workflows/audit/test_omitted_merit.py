@@ -101,3 +101,22 @@ def test_the_strongest_benchmark_is_found_among_many_columns():
     pay = frame.sum(axis=1) / 3 + 5 * (job // 2) - female + rng.normal(size=800)
     frame = frame.assign(job=np.array(list("abcd"))[job], sex=np.where(female, "f", "m"), pay=pay)
     assert gap_of(frame).benchmarks[0].attribute == "job"
+
+
+def test_columns_that_cannot_be_told_apart_are_one_benchmark_under_all_their_names():
+    frame = staff(effect=-6)
+    frame["merit"] = frame["skill"] + frame["drive"]
+    report = asked("groups amounts gaps direct", frame, "pay", reference="m")
+    first = report.of(Gaps, "sex").gaps[0].benchmarks[0]
+    assert {first.attribute, *first.shared_with} == {"skill", "drive", "merit"}
+    said = next(x.headline for x in findings(report) if x.kind == "gaps")
+    assert "as strong as drive, merit and skill together" in said
+
+
+def test_age_which_is_schooling_plus_experience_does_not_take_the_strength_of_occupation(data):
+    frame = pd.read_csv(data / "cps1985.csv")
+    (gap,) = asked("gaps", frame, "wage", protected=["gender"]).of(Gaps, "gender").gaps
+    shared = {part.attribute: part.shared_with for part in gap.parts}
+    assert (shared["age"], shared["occupation"]) == (("experience",), ())
+    assert gap.benchmarks[0].attribute == "occupation"
+    assert all(x.direct < 0 for x in gap.benchmarks if x.times == 1)

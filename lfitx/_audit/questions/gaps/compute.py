@@ -97,12 +97,14 @@ def _with_robustness(
     if comparison is None or comparison.observed or model is None:
         return gap
     unit: Scale = gap.unit
+    shared: dict[str, tuple[str, ...]] = {}
     if controlled and (found := controlled.sensitivity(pair.group)):
         (own, margin), unit = found, controlled.scale
     else:
         effect, _, low, high = comparison.effect()
         own = Sensitivity(effect, comparison.spread, model.parts[pair.group].strengths)
         margin = effect - low if effect > 0 else high - effect
+        shared = {part.attribute: part.shared_with for part in gap.parts}
     # A column that is unrelated to the group, or to the outcome, would bound nothing.
     columns = [x for x in own.recorded if x in population.frame and own.recorded[x].bias > 1e-6]
     columns.sort(key=lambda column: -own.recorded[column].bias)
@@ -113,7 +115,12 @@ def _with_robustness(
         robustness_effect=_rounded(own.effect),
         robustness_unit=unit,
         benchmarks=tuple(
-            Benchmark(attribute=column, times=times, direct=_rounded(own.left(column, times)))
+            Benchmark(
+                attribute=column,
+                times=times,
+                direct=_rounded(own.left(column, times)),
+                shared_with=shared.get(column, ()),
+            )
             for column in columns[:_MOST_BENCHMARKS]
             for times in _TIMES
         ),

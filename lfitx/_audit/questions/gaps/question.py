@@ -5,6 +5,7 @@ import pandas as pd
 from lfitx._audit.question import Question
 from lfitx._audit.questions.gaps import charts, compute, hide, sentences
 from lfitx._audit.questions.gaps.record import Gap, Gaps
+from lfitx._audit.questions.gaps.robustness import merit_name
 from lfitx._audit.report import Report
 from lfitx._pages.tables import group_cell
 
@@ -40,7 +41,7 @@ def _table(report: Report) -> pd.DataFrame:
 
 def _benchmarks(report: Report) -> pd.DataFrame:
     lines = [
-        (name, group_cell(gap.group), x.attribute, x.times, x.direct, gap.robustness_unit)
+        (name, group_cell(gap.group), merit_name(x), x.times, x.direct, gap.robustness_unit)
         for name, gap in all_gaps(report)
         for x in gap.benchmarks
     ]

@@ -27,12 +27,13 @@ class Benchmark:
     """The least that is left of an effect after an omitted merit ``times`` as strong as a column.
 
     ``direct`` has the other sign if that merit could reverse the effect, and is None if no merit
-    can be that strong.
+    can be that strong. The strength is that of the column and its ``shared_with`` together.
     """
 
     attribute: str
     times: int
     direct: float | None
+    shared_with: tuple[str, ...] = ()
 
 
 @record

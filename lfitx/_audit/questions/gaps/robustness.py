@@ -2,6 +2,7 @@
 
 from lfitx._audit.questions.gaps.record import Benchmark, Gap
 from lfitx._audit.report import Report
+from lfitx._pages.wording import joined
 
 _STRONG = {1: "as strong as", 2: "twice as strong as", 3: "three times as strong as"}
 _NOTHING = 0.005  # Less would be written as 0%.
@@ -21,10 +22,15 @@ def omitted_merit(report: Report, name: str, gap: Gap) -> list[str]:
     if not left:
         return [shares]
     line, share = next(((x, share) for x, share in left if share < _NOTHING), left[-1])
-    merit = f"an unrecorded merit {_STRONG[line.times]} {line.attribute}"
+    merit = f"an unrecorded merit {_STRONG[line.times]} {merit_name(line)}"
     if share < _NOTHING:
         return [f"At worst, {merit} could explain that difference away.", shares]
     return [f"At worst, {merit} would leave {share:.0%} of that difference.", shares]
+
+
+def merit_name(line: Benchmark) -> str:
+    """Name the column, or all the columns, whose strength a benchmark has."""
+    return joined([line.attribute, *line.shared_with]) + " together" * bool(line.shared_with)
 
 
 def share_left(gap: Gap, line: Benchmark) -> float | None:

@@ -1,14 +1,14 @@
 """What the report says in answer."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from lfitx._audit.finding import Finding
 from lfitx._audit.naming import people
 from lfitx._audit.questions.amounts.record import Amount, Amounts
 from lfitx._audit.questions.gaps.record import Benchmark, Gap, Gaps, Part
-from lfitx._audit.questions.gaps.robustness import omitted_merit, share_left
+from lfitx._audit.questions.gaps.robustness import merit_name, omitted_merit, share_left
 from lfitx._audit.questions.groups.record import Rates, RawGap
 from lfitx._audit.questions.strata.record import WithinStrata
 from lfitx._audit.report import Report
@@ -108,10 +108,10 @@ def part_name(part: Part) -> str:
     return part.attribute + f" (with {joined(part.shared_with)})" * bool(part.shared_with)
 
 
-def shares_left(gap: Gap, lines: Iterable[Benchmark]) -> list[str]:
-    """Write what some benchmarks leave of an effect, for a table."""
+def shares_left(gap: Gap, lines: Sequence[Benchmark]) -> tuple[str, list[str]]:
+    """Give a line of a table: one merit's name, and what each of its strengths leaves."""
     shares = (share_left(gap, line) for line in lines)
-    return ["cannot exist" if share is None else f"{share:.0%}" for share in shares]
+    return merit_name(lines[0]), ["cannot exist" if x is None else f"{x:.0%}" for x in shares]
 
 
 def _clear_parts(gap: Gap, *, along: bool) -> list[Part]:
