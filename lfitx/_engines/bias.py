@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from lfitx._core.bitsets import bitset, planes
+from lfitx._core.bitsets import bitset, planes, positions
 from lfitx._core.cells import Codes, Flags, Floats
 from lfitx._engines import swipl
 from lfitx._engines.rule_search import Splits
@@ -120,7 +120,7 @@ class BiasTask:
 class _Node(NamedTuple):
     score: float
     body: list[int]
-    rows: Flags
+    rows: int
 
 
 class _Normalizer(NamedTuple):
@@ -186,14 +186,11 @@ class _Searches:
 
     task: BiasTask
     residuals: Floats
-    covers: dict[int, Flags] = field(default_factory=dict)
+    covers: dict[int, int] = field(default_factory=dict)
 
     def run(self) -> list[tuple[float, list[int]]]:
-        everyone = _Node(0.0, [], np.ones(len(self.task.statistics), dtype=bool))
-        beams, best = (
-            [[everyone] for _ in self.residuals],
-            [(0.0, list[int]())] * len(self.residuals),
-        )
+        beams = [[_Node(0.0, [], self._everyone)] for _ in self.residuals]
+        best = [(0.0, list[int]())] * len(self.residuals)
         for room in (SEEDS, *[WIDTH] * (len(PENALTIES) - 2), 1):
             if not any(beams):
                 break
@@ -219,63 +216,68 @@ class _Searches:
             scores *= task.vocabulary.may_follow[task.vocabulary.attribute[list(conditions)]]
         return np.split(scores, np.cumsum([*map(len, beams)])[:-1])
 
-    def _sums(self, nodes: list[_Node], searches: NDArray[np.intp]) -> tuple[Floats, Floats, Codes]:
+    def _sums(
+        self, nodes: list[_Node], searches: NDArray[np.intp]
+    ) -> tuple[Floats, Floats, NDArray[np.intp]]:
         """Add up each node's rows under each condition.
 
-        Give the residuals by node, the other statistics by distinct body, and each node's body.
+        Give the residuals by node, the other statistics by distinct set of rows, and each node's
+        set. Of a set and its complement only the smaller is added up.
         """
-        users: dict[tuple[int, ...], list[int]] = defaultdict(list)
+        count, whole, adder = len(self.task.statistics), self._whole, self.task.vocabulary.adder
+        large = [2 * node.rows.bit_count() > count for node in nodes]
+        users: dict[int, list[int]] = defaultdict(list)
         for place, node in enumerate(nodes):
-            users[tuple(node.body)].append(place)
-        whole, adder = self._whole, self.task.vocabulary.adder
-        residual, lines = (
-            np.empty((len(nodes), whole.shape[1])),
-            np.empty(len(nodes), dtype=np.int32),
-        )
+            users[node.rows ^ self._everyone if large[place] else node.rows].append(place)
+        residual, sets = np.empty((len(nodes), whole.shape[1])), np.empty(len(nodes), np.int32)
         others = np.empty((3, len(users), whole.shape[1]))
-        for line, places in enumerate(users.values()):
-            rows, own = nodes[places[0]].rows, searches[places]
-            if 2 * np.count_nonzero(rows) <= len(rows):
-                sums = self._by_value(rows, own)
-            else:
-                sums = whole[[0, 1, 2, *own + 3]] - self._by_value(~rows, own)
-            others[:, line], residual[places], lines[places] = sums[:3], sums[3:], line
+        for line, (rows, places) in enumerate(users.items()):
+            own = {search: 3 + k for k, search in enumerate({*searches[places].tolist()})}
+            sums = self._by_value(positions(rows), [*own])
+            others[:, line], sets[places] = sums[:3], line
+            residual[places] = sums[[own[search] for search in searches[places].tolist()]]
+        residual[large] = whole[3 + searches[large]] - residual[large]
+        sides, lines = np.unique(2 * sets + large, return_inverse=True)
+        others = others[:, sides // 2]
+        others = np.where(sides[:, None] % 2, whole[:3, None] - others, others)
         return residual @ adder.T, np.array([sums @ adder.T for sums in others]), lines
 
     @cached_property
+    def _everyone(self) -> int:
+        return (1 << len(self.task.statistics)) - 1
+
+    @cached_property
     def _whole(self) -> Floats:
-        everyone = np.ones(len(self.task.statistics), dtype=bool)
-        return self._by_value(everyone, np.arange(len(self.residuals)))
+        return (self.task.holders(np.arange(len(self._figures))) @ self._figures).T
 
     @cached_property
     def _figures(self) -> Floats:
-        return np.column_stack([self.task.statistics[:, 1:], self.residuals.T])
+        return np.ascontiguousarray(
+            np.column_stack([self.task.statistics[:, 1:], self.residuals.T])
+        )
 
-    def _by_value(self, flags: Flags, searches: NDArray[np.intp]) -> Floats:
+    def _by_value(self, rows: NDArray[np.intp], searches: list[int]) -> Floats:
         """Add up the rest of the statistics, and then some searches' residuals, over some rows."""
-        (rows,), figures = flags.nonzero(), self._figures
-        places = rows[:, None] * figures.shape[1] + np.array([0, 1, 2, *searches + 3])
-        return (self.task.holders(rows) @ figures.take(places)).T
+        columns = np.array([0, 1, 2, *(search + 3 for search in searches)])
+        places = rows[:, None] * self._figures.shape[1] + columns
+        return (self.task.holders(rows) @ self._figures.take(places)).T
 
     def _next_beam(self, beam: list[_Node], scores: Floats, room: int) -> list[_Node]:
         """Take the best extensions, and of the first conditions at most two for each attribute."""
         found: list[_Node] = []
         attribute, flat = self.task.vocabulary.attribute, scores.ravel()
-        siblings: dict[int | None, list[_Node]] = defaultdict(
-            list
-        )  # Seeds are grouped by attribute.
+        # Seeds are grouped by attribute.
+        siblings: dict[int | None, list[_Node]] = defaultdict(list)
         while beam and len(found) < room and (score := flat.item(place := flat.argmax())) > 0:
             flat[place] = 0
             line, condition = divmod(int(place), scores.shape[1])
             if condition not in self.covers:
-                self.covers[condition] = self.task.cover([condition])
-            parent, rows = beam[line], self.covers[condition]
-            rows, owner = (
-                (rows & parent.rows, None) if parent.body else (rows, attribute[condition])
-            )
-            rivals = siblings[owner]
-            again = any(score > x.score - 1e-9 and np.array_equal(x.rows, rows) for x in rivals)
-            if np.count_nonzero(rows) >= self.task.fewest_rows and not again:
+                self.covers[condition] = bitset(self.task.cover([condition]))
+            parent = beam[line]
+            rows = parent.rows & self.covers[condition]
+            rivals = siblings[owner := None if parent.body else attribute.item(condition)]
+            again = any(x.rows == rows and score > x.score - 1e-9 for x in rivals)
+            if rows.bit_count() >= self.task.fewest_rows and not again:
                 found.append(_Node(score, [*parent.body, condition], rows))
                 rivals.append(found[-1])
                 if owner is not None and len(rivals) == 2:

@@ -28,6 +28,20 @@ def thinned(classes: Codes, most: int) -> NDArray[np.intp]:
     return np.flatnonzero(kept)
 
 
+def by_importance(importance: Floats, most: int) -> tuple[NDArray[np.intp], Floats]:
+    """Keep about so many rows, and say for how many rows each stands.
+
+    A row's chance to stay is in proportion to its importance, up to certainty. Its place serves
+    as the random number, so a person's rows of like importance stay or go together.
+    """
+    if np.count_nonzero(importance) <= most:
+        return np.arange(len(importance)), np.ones(len(importance))
+    rest = np.sort(importance).cumsum()[::-1][:most]
+    chances = np.minimum(importance / (rest / (most - np.arange(most))).min(), 1)
+    (rows,) = (np.arange(len(chances)) + 0.5 < chances * len(chances)).nonzero()
+    return rows, 1 / chances[rows]
+
+
 def by_person(values: Rows, people: Codes | None) -> Rows:
     """Add up each person's rows. Only these sums vary independently."""
     if people is None:

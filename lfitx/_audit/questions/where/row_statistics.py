@@ -10,10 +10,10 @@ from lfitx._audit.effects.score_test import FEWEST_COMPARABLE
 from lfitx._audit.questions.where.vocabulary import Conditions
 from lfitx._core.cells import Codes, Floats
 from lfitx._engines.bias import BiasTask
-from lfitx._stats.samples import by_person, firsts, thinned
+from lfitx._stats.samples import by_importance, by_person, firsts
 
 LEAST_SHARE = 0.005  # In a large table, a sliver would show the nuisance models' local errors.
-_RESAMPLED_ROWS = 10_000
+_RESAMPLED_ROWS = 4_000
 _MOST_SHIFT = 8.0  # In log odds.
 _STEPS = 8  # A typical residual is this many units, and a typical weight twice as many.
 
@@ -59,15 +59,17 @@ def resampled_task(task: BiasTask, comparison: GroupComparison) -> tuple[BiasTas
     """Give the task that resamples search, and the person behind each of its rows.
 
     How high chance can score depends on the columns, and hardly on the number of rows. So a large
-    table is thinned, and each row that is left stands for several. Resamples have no rare
-    outcomes to be unlucky with, so they do without the models' variance.
+    table is thinned. The rows that weigh most in the sums stay, and each light row that is left
+    stands for several. Resamples have no rare outcomes to be unlucky with, so they do without the
+    models' variance.
     """
-    members = comparison.members.astype(np.int32)
-    sizes = np.bincount(members, minlength=2)
+    sizes = np.bincount(comparison.members, minlength=2)
     # Beside a small group, most rows of the other carry little weight.
-    rows = thinned(members, min(max(4 * sizes.min(), _RESAMPLED_ROWS // 4), _RESAMPLED_ROWS))
-    each = (sizes / np.maximum(np.bincount(members[rows], minlength=2), 1))[members[rows], None]
-    statistics = task.statistics[rows] * each ** np.array([0.5, 1, 1, 1]) * np.array([1, 1, 0, 1])
+    most = min(max(2 * sizes.min(), _RESAMPLED_ROWS // 2), _RESAMPLED_ROWS)
+    shares = task.statistics[:, [1, 3]] / task.statistics[:, [1, 3]].sum(axis=0)
+    rows, each = by_importance(shares.sum(axis=1), most)
+    factors = each[:, None] ** np.array([0.5, 1, 1, 1]) * np.array([1, 1, 0, 1])
+    statistics = task.statistics[rows] * factors
     people = np.arange(len(rows)) if comparison.people is None else comparison.people[rows]
     thin = replace(task, values=task.values[rows], statistics=statistics, fewest_rows=0)
     return thin, np.unique(people, return_inverse=True)[1].astype(np.int32)
