@@ -8,7 +8,6 @@ import argparse
 import warnings
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import islice
 from typing import Any
 
 import common
@@ -30,7 +29,7 @@ def splits(name: str) -> Iterator[tuple[pd.DataFrame, pd.DataFrame, str]]:
     if name == "adult":
         yield frame, common.adult("test")[frame.columns], target
         return
-    folds = RepeatedStratifiedKFold(n_repeats=10 if len(frame) < 5000 else 1, random_state=0)
+    folds = RepeatedStratifiedKFold(n_repeats=10 if len(frame) < 5000 else 1, random_state=1)
     for train, test in folds.split(frame, frame[target]):
         yield frame.iloc[train], frame.iloc[test], target
 
@@ -84,12 +83,12 @@ def probabilities() -> None:
 
 
 def ranking() -> None:
-    """RuleFit is slow, so it gets one round of folds, and takes minutes on Adult."""
+    """RuleFit gets the same rows, with one-hot columns. Its fits take a few minutes in all."""
     from sklearn.metrics import roc_auc_score
 
     for name, wanted in (("german", 0.750), ("adult", 0.912)):
         figures = []
-        for train, test, target in islice(splits(name), 5):
+        for train, test, target in splits(name):
             ours = fit(train, target).predict_proba(test).iloc[:, 1]
             chances = ours, rule_fit(train, test, target)
             figures.append([roc_auc_score(test[target] == ours.name, x) for x in chances])

@@ -10,6 +10,7 @@ _REACH = 96
 _LONGEST_STEP = 64
 _GRADIENT = [_FULL * 10**x // (10**x + 11**x) for x in range(_REACH + 1)]
 _GRADIENT += [_FULL - gradient for gradient in reversed(_GRADIENT[1:])]
+_LOSS = [sum(_GRADIENT[2 * margin + 1 : _REACH : 2]) for margin in range(_REACH // 2 + 1)]
 
 
 def spread(groups: Iterable[tuple[int, int]]) -> list[int]:
@@ -71,15 +72,31 @@ class Margins:
                 low = middle + 1
             else:
                 high = middle
-        if low:
+        self.move(up, down, low)
+        return low
+
+    def move(self, up: int, down: int, points: int) -> None:
+        """Raise ``up`` and lower ``down``."""
+        if points:
             levels: dict[int, int] = {}
-            moves = ((low, up), (-low, down), (0, self.everything ^ up ^ down))
+            moves = ((points, up), (-points, down), (0, self.everything ^ up ^ down))
             for margin, members in self.levels.items():
                 for step, movers in moves:
                     if moved := members & movers:
                         levels[margin + step] = levels.get(margin + step, 0) | moved
             self.levels = levels
-        return low
+
+    def loss(self) -> int:
+        """Give the logistic loss of all the pairs."""
+        return sum(
+            weight * (_LOSS[min(abs(margin), _REACH // 2)] + _FULL * max(-margin, 0))
+            for margin, weight in self._histogram(self.everything)
+        )
+
+    def optimism(self, conditions: int) -> int:
+        """Give the loss that a search for so many conditions hides."""
+        row, doubt = 4 * _FULL * self.unit, _slope(self._histogram(self.everything), 0)
+        return 26 * conditions * row * doubt // (doubt + 200 * row)
 
     def _histogram(self, chosen: int) -> list[tuple[int, int]]:
         return [

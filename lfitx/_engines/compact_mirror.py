@@ -28,13 +28,15 @@ class CompactTask(NamedTuple):
     min_support: int
     barred: Sequence[Sequence[int]] = ()
     unit: int = 1
+    temper: bool = True
 
     def costed(self, gains: Sequence[int]) -> "CompactTask":
         """Turn cells and their gains into two classes, as prolog/lfit/parity.pl does."""
         cells = list(zip(gains, self.classes, strict=True))
         positives = sum(rows for gain, rows in cells if gain > 0)
         costs = product(self.weights, spread((abs(gain), rows) for gain, rows in cells))
-        return self._replace(classes=[positives, sum(self.classes) ^ positives], weights=costs)
+        classes = [positives, sum(self.classes) ^ positives]
+        return self._replace(classes=classes, weights=costs, temper=False)
 
 
 @dataclass
@@ -65,10 +67,8 @@ class Booster:
 
     def learn(self, report: Callable[[int], None]) -> list[Voted]:
         """Give the rules. ``report`` is called after each round, with the number of rows."""
-        if self.intercept:
-            for head in [*range(len(self.sides))] * 2:
-                own, rival = self.sides[head]
-                self.defaults[head] += self.margins.line_search(own, rival, None)
+        for _ in range(2):
+            self._fit_defaults()
         weights = [total(self.margins.weights, own) for own, _ in self.sides]
         cache = [(2.0 * weight / self.task.unit, head) for head, weight in enumerate(weights)]
         for _ in range(2 * self.room):
@@ -79,6 +79,35 @@ class Booster:
             report(self.width)
         for _ in range(2):
             self._refit()
+        return self._tempered() if self.task.temper else self._listed()
+
+    def _fit_defaults(self) -> None:
+        for head, (own, rival) in enumerate(self.sides if self.intercept else ()):
+            self.defaults[head] += self.margins.line_search(own, rival, None)
+
+    def _tempered(self) -> list[Voted]:
+        votes, full = [rule.vote for rule in self.rules], max(self._stake(), 1)
+        optimism = self.margins.optimism(sum(len(rule.body) for rule in self.rules))
+        best, least = self._listed(), self.margins.loss() + optimism
+        for sixteenths in range(15, 7, -1):
+            for rule, vote in zip(self.rules, votes, strict=True):
+                (own, rival), step = (
+                    self.sides[rule.head],
+                    (vote * sixteenths + 8) // 16 - rule.vote,
+                )
+                self.margins.move(own & rule.cover, rival & rule.cover, step)
+                rule.vote += step
+            self._fit_defaults()
+            if (loss := self.margins.loss()) >= least:
+                break
+            if (fresh := loss + optimism * self._stake() // full) < least:
+                best, least = self._listed(), fresh
+        return best
+
+    def _stake(self) -> int:
+        return sum(rule.vote * len(rule.body) for rule in self.rules)
+
+    def _listed(self) -> list[Voted]:
         least = min(self.defaults)
         rules: list[Voted] = [(h, v - least, []) for h, v in enumerate(self.defaults) if v > least]
         return rules + [(rule.head, rule.vote, rule.body) for rule in self.rules]

@@ -3,13 +3,16 @@
             compact/4,                  % +Table, +Limits, :Report, -Rules
             compact/5                   % +Table, +Limits, +Options, :Report, -Rules
           ]).
-:- use_module(library(apply), [exclude/3, foldl/4, foldl/5, maplist/2, maplist/3]).
+:- use_module(library(apply), [exclude/3, foldl/4, foldl/5, foldl/6, maplist/2, maplist/3]).
 :- use_module(library(error), [domain_error/2, must_be/2]).
 :- use_module(library(lists),
               [append/3, member/2, min_list/2, nth0/3, nth0/4, reverse/2, sum_list/2]).
 :- use_module(library(option), [option/3]).
 :- use_module(library(ordsets), [ord_union/2]).
-:- use_module(compact_margins, [by_row/4, line_search/6, weighted_gradients/3, zero_margins/4]).
+:- use_module(compact_margins,
+              [ by_row/4, line_search/6, loss/2, move/5, optimism/3, weighted_gradients/3,
+                zero_margins/4
+              ]).
 :- use_module(compact_objective, [best_rule/5]).
 :- use_module(planes, [total/3]).
 :- use_module(rule_search, [body_attributes/2, body_conditions/2]).
@@ -45,6 +48,7 @@ growth. With K outcomes, votes are fitted on K - 1 copies of the table.
 %
 %     - `barred(Head, Conditions)`: no rule for Head may use these conditions.
 %     - `unit(Weight)`: what one observation weighs, by default 1.
+%     - `temper(false)`: leave the votes as they were fitted. See tempered/3.
 compact(Table, Limits, Rules) :-
     compact(Table, Limits, silent, Rules).
 
@@ -60,16 +64,17 @@ compact(Table, Limits, Options, Report, Rules) :-
     zero_margins(Pairs, Weights, Unit, Margins),
     findall(0, member(_, Task.sides), Zeros),
     Empty = fit{rules:[], defaults:Zeros, margins:Margins},
-    (   Task.intercept == true
-    ->  append(Task.sides, Task.sides, Twice),
-        foldl(fit_default, Twice, Empty, Fit0)
-    ;   Fit0 = Empty
-    ),
+    fit_defaults(Task, Empty, Rough),
+    fit_defaults(Task, Rough, Fit0),
     maplist(initial_gain(Weights, Unit), Task.sides, Cache),
     Rounds is 2 * Task.room,    % A round may only correct a vote, and add no rule.
     rounds(Rounds, Task, Report, Cache, Fit0, Fit1),
     refit(Task, Fit1, Fit2),
-    refit(Task, Fit2, Fit),
+    refit(Task, Fit2, Fit3),
+    (   option(temper(true), Options, true)
+    ->  tempered(Task, Fit3, Fit)
+    ;   Fit = Fit3
+    ),
     fit_rules(Fit, Rules).
 
 %   To make pairs, the table is laid out once for each rival of a row: in copy J,
@@ -242,6 +247,12 @@ fit_vote(Task, Rule, Rule.put(vote, Vote), Fit0, Fit) :-
     Vote is Vote1 + Outside,
     add_to_default(Rule.head, -Outside, Margins, Fit0, Fit).
 
+fit_defaults(Task, Fit0, Fit) :-
+    (   Task.intercept == true
+    ->  foldl(fit_default, Task.sides, Fit0, Fit)
+    ;   Fit = Fit0
+    ).
+
 fit_default(Side, Fit0, Fit) :-
     line_search(Side.up, Side.down, free, Step, Fit0.margins, Margins),
     add_to_default(Side.head, Step, Margins, Fit0, Fit).
@@ -250,6 +261,48 @@ add_to_default(Head, Step, Margins, Fit, Fit.put(_{defaults:Defaults, margins:Ma
     nth0(Head, Fit.defaults, Default0, Others),
     Default is Default0 + Step,
     nth0(Head, Defaults, Default, Others).
+
+%   The rows that chose a rule flatter it, so fitted votes are too sure. They are all
+%   scaled by the share, from a half to the whole, that should do best on fresh rows.
+%   That loss is the training loss plus the optimism, which falls with the votes.
+tempered(Task, Fit0, Fit) :-
+    foldl(add_stake, Fit0.rules, 0-0, Conditions-Stake),
+    optimism(Fit0.margins, Conditions, Optimism),
+    loss(Fit0.margins, Loss),
+    Fresh is Loss + Optimism,
+    tempered(15, Task, fitted(Fit0.rules, Stake, Optimism), Fit0, Fresh-Fit0, Fit).
+
+tempered(Sixteenths, Task, Fitted, Fit0, Least-Best, Fit) :-
+    Fitted = fitted(Rules0, Full, Optimism),
+    (   Sixteenths >= 8,
+        foldl(scaled(Task, Sixteenths), Rules0, Fit0.rules, Rules, Fit0.margins, Margins),
+        fit_defaults(Task, Fit0.put(_{rules:Rules, margins:Margins}), Fit1),
+        loss(Fit1.margins, Loss),
+        Loss < Least
+    ->  foldl(add_stake, Rules, 0-0, _-Stake),
+        Fresh is Loss + Optimism * Stake // max(Full, 1),
+        (   Fresh < Least
+        ->  Better = Fresh-Fit1
+        ;   Better = Least-Best
+        ),
+        Fewer is Sixteenths - 1,
+        tempered(Fewer, Task, Fitted, Fit1, Better, Fit)
+    ;   Fit = Best
+    ).
+
+%   The stake is the votes of all the conditions.
+add_stake(Rule, Conditions0-Stake0, Conditions-Stake) :-
+    length(Rule.body, Length),
+    Conditions is Conditions0 + Length,
+    Stake is Stake0 + Length * Rule.vote.
+
+scaled(Task, Sixteenths, Fitted, Rule, Rule.put(vote, Vote), Margins0, Margins) :-
+    Vote is (Fitted.vote * Sixteenths + 8) // 16,
+    Step is Vote - Rule.vote,
+    nth0(Rule.head, Task.sides, Side),
+    Up is Side.up /\ Rule.cover,
+    Down is Side.down /\ Rule.cover,
+    move(Up, Down, Step, Margins0, Margins).
 
 %   Only the differences between defaults matter, so the least needs no rule.
 fit_rules(Fit, Rules) :-

@@ -2,8 +2,12 @@
           [ zero_margins/4,             % +Pairs, +Weights, +Unit, -Margins
             weighted_gradients/3,       % +Margins, -Planes, -Scale
             by_row/4,                   % +Planes, +Pairs, +Width, -RowPlanes
-            line_search/6               % +Up, +Down, +Vote, -Step, +Margins0, -Margins
+            line_search/6,              % +Up, +Down, +Vote, -Step, +Margins0, -Margins
+            move/5,                     % +Up, +Down, +Step, +Margins0, -Margins
+            loss/2,                     % +Margins, -Loss
+            optimism/3                  % +Margins, +Conditions, -Optimism
           ]).
+:- use_module(library(aggregate), [aggregate_all/3]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, reverse/2]).
 :- use_module(planes, [added/5, product/3, spread/2, total/3]).
@@ -34,7 +38,21 @@ term_expansion(gradients, Clauses) :-
             ),
             Clauses).
 
+%   margin_loss(?Margin, ?Loss) adds up the slopes from a margin to certainty.
+term_expansion(losses, Clauses) :-
+    findall(margin_loss(Margin, Loss),
+            ( between(0, 48, Margin),
+              aggregate_all(sum(Gradient),
+                            ( between(Margin, 47, Vote),
+                              Halves is 2 * Vote + 1,
+                              gradient(Halves, Gradient)
+                            ),
+                            Loss)
+            ),
+            Clauses).
+
 gradients.
+losses.
 
 %!  zero_margins(+Pairs:nonneg, +Weights:list(nonneg), +Unit:positive_integer, -Margins) is det.
 %
@@ -93,8 +111,8 @@ shifted(Width, Set0, Set) :-
 %   rule. Twelve of them shrink a vote as a ridge penalty does, the more the fewer
 %   rows are behind it. They fade as the vote grows, so that a rule without
 %   exceptions can still become certain. An intercept has a quarter of a row.
-line_search(Up, Down, Vote, Step, Margins, Margins.put(levels, Levels)) :-
-    _{pairs:Pairs, weights:Weights, unit:Unit, levels:Levels0} :< Margins,
+line_search(Up, Down, Vote, Step, Margins0, Margins) :-
+    _{weights:Weights, unit:Unit, levels:Levels} :< Margins0,
     (   Vote == free
     ->  Start = 0,
         Low = -64,
@@ -104,9 +122,16 @@ line_search(Up, Down, Vote, Step, Margins, Margins.put(levels, Levels)) :-
         Prior is Unit * max(48 * 256 // (256 + Vote * Vote), 1)
     ),
     Opposite is -Start,
-    histogram(Levels0, Weights, Up, Rising),
-    histogram(Levels0, Weights, Down, Falling),
+    histogram(Levels, Weights, Up, Rising),
+    histogram(Levels, Weights, Down, Falling),
     bisect(Low, 64, [Start-Prior|Rising], [Opposite-Prior|Falling], Step),
+    move(Up, Down, Step, Margins0, Margins).
+
+%!  move(+Up:nonneg, +Down:nonneg, +Step:integer, +Margins0, -Margins) is det.
+%
+%   Raise the pairs Up and lower the pairs Down by Step.
+move(Up, Down, Step, Margins, Margins.put(levels, Levels)) :-
+    _{pairs:Pairs, levels:Levels0} :< Margins,
     (   Step =:= 0
     ->  Levels = Levels0
     ;   Still is Pairs xor Up xor Down,
@@ -115,6 +140,31 @@ line_search(Up, Down, Vote, Step, Margins, Margins.put(levels, Levels)) :-
         keysort(Parts, Sorted),
         joined(Sorted, Levels)
     ).
+
+%!  loss(+Margins, -Loss:nonneg) is det.
+%
+%   Loss is the logistic loss of all the pairs, as line_search/6 measures it.
+loss(Margins, Loss) :-
+    histogram(Margins.levels, Margins.weights, Margins.pairs, Histogram),
+    foldl(add_loss, Histogram, 0, Loss).
+
+add_loss(Margin-Weight, Loss0, Loss) :-
+    Size is min(abs(Margin), 48),
+    margin_loss(Size, Own),
+    Loss is Loss0 + Weight * (Own + 4095 * max(-Margin, 0)).
+
+%!  optimism(+Margins, +Conditions:nonneg, -Optimism:nonneg) is det.
+%
+%   Optimism is how much more loss fresh rows would have, since each of so many
+%   Conditions was the luckiest of its rivals. One hides up to 5 of log-likelihood,
+%   which is 26 votes on one row. It hides half of that where the gradients add up to
+%   200 rows, for with few rows in doubt the prior has already shrunk the votes.
+optimism(Margins, Conditions, Optimism) :-
+    _{pairs:Pairs, weights:Weights, unit:Unit, levels:Levels} :< Margins,
+    histogram(Levels, Weights, Pairs, Histogram),
+    slope(Histogram, 0, 0, Doubt),
+    Row is 4 * 4095 * Unit,
+    Optimism is 26 * Conditions * Row * Doubt // (Doubt + 200 * Row).
 
 histogram([], _, _, []).
 histogram([Margin-Level|Levels], Weights, Chosen, Histogram) :-

@@ -22,12 +22,14 @@ enter a body, so the rules do not read the group.
 %
 %   As compact/5, where the classes of Table are cells, each with one of Gains.
 %   Rules with the head 0 vote to select a row, and those with 1 to refuse it.
+%   Their votes state no probability, so they are not tempered.
 parity(table(Attributes, Cells, Weights, Counts), Gains, Limits, Options, Rules) :-
     foldl(add_to_class, Cells, Gains, 0-0, Positives-Negatives),
     maplist(cost, Cells, Gains, CellCosts),
     spread(CellCosts, Planes),
     product(Weights, Planes, Costs),
-    compact(table(Attributes, [Positives, Negatives], Costs, Counts), Limits, Options, ignored, Rules).
+    compact(table(Attributes, [Positives, Negatives], Costs, Counts), Limits,
+            [temper(false)|Options], ignored, Rules).
 
 add_to_class(Rows, Gain, Positives0-Negatives0, Positives-Negatives) :-
     (   Gain > 0
