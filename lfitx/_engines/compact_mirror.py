@@ -88,6 +88,7 @@ class Booster:
     def _tempered(self) -> list[Voted]:
         votes, full = [rule.vote for rule in self.rules], max(self._stake(), 1)
         optimism = self.margins.optimism(sum(len(rule.body) for rule in self.rules))
+        optimism = optimism * len(self.sides) // 2
         best, least = self._listed(), self.margins.loss() + optimism
         for sixteenths in range(15, 7, -1):
             for rule, vote in zip(self.rules, votes, strict=True):

@@ -267,7 +267,9 @@ add_to_default(Head, Step, Margins, Fit, Fit.put(_{defaults:Defaults, margins:Ma
 %   That loss is the training loss plus the optimism, which falls with the votes.
 tempered(Task, Fit0, Fit) :-
     foldl(add_stake, Fit0.rules, 0-0, Conditions-Stake),
-    optimism(Fit0.margins, Conditions, Optimism),
+    optimism(Fit0.margins, Conditions, Hidden),
+    length(Task.sides, Outcomes),
+    Optimism is Hidden * Outcomes // 2,     % The pairs count a row about so many times.
     loss(Fit0.margins, Loss),
     Fresh is Loss + Optimism,
     tempered(15, Task, fitted(Fit0.rules, Stake, Optimism), Fit0, Fresh-Fit0, Fit).

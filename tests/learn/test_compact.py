@@ -99,6 +99,33 @@ def test_a_vote_is_shrunk_the_more_the_fewer_rows_are_behind_it():
     )
 
 
+def weak(seed, rows, outcomes=2):
+    """Give a table in which each of ten columns tells a little, and as many fresh rows again."""
+    rng = np.random.default_rng(seed)
+    values = rng.normal(size=(2 * rows, 10)).round(1)
+    scores = values @ rng.normal(0, 0.25, (10, outcomes)) + rng.gumbel(size=(2 * rows, outcomes))
+    frame = pd.DataFrame(values).add_prefix("x").assign(y=np.array([*"pqrst"])[scores.argmax(1)])
+    return frame[:rows], frame[rows:]
+
+
+@pytest.mark.parametrize("outcomes", [2, 4])
+def test_weak_rules_are_as_often_right_on_fresh_rows_as_they_state(outcomes):
+    excess = []
+    for seed in range(5):
+        train, fresh = weak(seed, 1000, outcomes)
+        chances = compact(train).predict_proba(fresh)
+        excess.append(chances.max(axis=1).mean() - (chances.idxmax(axis=1) == fresh["y"]).mean())
+    assert abs(np.mean(excess)) < 0.02
+
+
+@pytest.mark.prolog
+@pytest.mark.parametrize(("outcomes", "rules"), [(2, 20), (3, 20), (5, 12)])
+def test_both_engines_scale_weak_votes_alike(outcomes, rules):
+    train, _ = weak(0, 1000, outcomes)
+    programs = [compact(train, engine=name, max_rules=rules) for name in ("prolog", "python")]
+    assert programs[0].to_dict() == programs[1].to_dict()
+
+
 def test_the_counts_of_a_cross_tabulation_are_evidence_like_its_rows():
     cells = list(itertools.product("ab", "uv", [0, 1]))
     counts = pd.DataFrame(cells, columns=["x", "z", "y"]).assign(

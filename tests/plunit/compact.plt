@@ -63,4 +63,10 @@ test(a_vote_never_falls_below_zero, Step == -2) :-
     zero_margins(0b11, [0b01,0b11,0,0,0,0,0], 1, Margins),
     line_search(0b10, 0b01, 2, Step, Margins, _).
 
+%   The loss counts 4 * 4,095 for one vote on one row. An undecided row loses ln 2.
+test(the_loss_is_logistic, true(abs(Nats - log(2)) < 0.005)) :-
+    zero_margins(0b1, [0b1], 1, Margins),
+    loss(Margins, Loss),
+    Nats is Loss / (4 * 4095) * log(1.21).
+
 :- end_tests(compact).
