@@ -81,10 +81,11 @@ def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:
         question.check(inquiry)
     if only is None:
         _do_long_work(inquiry)
-    for question in questions:
-        for about, found in question.answer(inquiry):
-            # Loading makes it just what a stored report would give back.
-            inquiry.report = inquiry.report.with_answer(about, load(type(found), found))
+    with one_thread(only="blas"):  # A user's model keeps its OpenMP threads.
+        for question in questions:
+            for about, found in question.answer(inquiry):
+                # Loading makes it just what a stored report would give back.
+                inquiry.report = inquiry.report.with_answer(about, load(type(found), found))
     inquiry.report = concluded(with_few_hidden(inquiry, questions))
     return inquiry.report
 

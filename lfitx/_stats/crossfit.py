@@ -29,6 +29,8 @@ from lfitx._stats.samples import firsts, thinned
 
 MOST_TRAINING_ROWS = 100_000
 _FEWEST_SCREENED = 16_000
+_FEWEST_THINNED = 8_000  # A smaller table is quick to fit whole.
+_COMMONEST_PER_OTHER = 3  # More of the commonest class would lower an error by a seventh at most.
 _PREDICTED_ROWS = 25_000
 _FLOOR = 1e-6
 _MOST_TREE_CLASSES = 20  # Each class costs a tree in every round.
@@ -68,7 +70,7 @@ def screen(design: Design, target: Any, people: Codes | None) -> Screened:
     """Choose the terms of a target's smooth model. The rows must be in random order."""
     lone, size = firsts(people, len(design.tree)), _size(target)
     most = min(max(len(lone) // 2, _FEWEST_SCREENED), MOST_TRAINING_ROWS)
-    rows = lone[thinned(_strata(target)[lone], most)]
+    rows = lone[_training_rows(target[lone], most, _FEWEST_THINNED)]
     some, known = design.take(rows), target[rows]
     coefficients = _smooth(some.additive, known, size)
     fitted = some.additive @ coefficients
@@ -98,9 +100,8 @@ class CrossFit:
             held_out = [self._held_out(x.interactions, x.target, folds, advance) for x in screened]
         for (target, rows, plain, found), both in zip(screened, held_out, strict=True):
             additive = self.inputs.design.additive @ plain
-            if _size(target):  # Undo the thinning of the commoner classes.
-                kept = np.bincount(target[rows], minlength=_size(target)) + 0.5
-                additive = softmax(additive + np.log((np.bincount(target) + 0.5) / kept), axis=1)
+            if size := _size(target):
+                additive = softmax(additive + _thinning(target, target[rows], size), axis=1)
             fits.append(Fit(_blend(both, target, both), additive, found))
         return fits
 
@@ -150,31 +151,37 @@ class CrossFit:
         """Give the smooth model's held-out scores, and the trees'."""
         design, size = self.inputs.design, _size(target)
         both = np.zeros((2, len(target), max(size, 1)))
-        for rows, held_out in _splits(target, folds):
+        fewest = _FEWEST_THINNED * len(target) // len(firsts(self.people, len(target)))
+        for fold in range(folds.max() + 1):
+            (rest,), (held_out,) = (folds != fold).nonzero(), (folds == fold).nonzero()
+            rows = rest[_training_rows(target[rest], MOST_TRAINING_ROWS, fewest)]
             own, left = self.inputs.of(found, rows), target[rows]
             coefficients = _smooth(own, left, size)
             if not size:  # For amounts, the trees fit the smooth model's residuals.
                 left = left - (own @ coefficients)[:, 0]
             del own
             trees = _trees(design.tree[rows], design.categorical, left, size, self.seed)
-            for held in held_out:
-                both[0, held] = self.inputs.times(found, held, coefficients)
+            shift = _thinning(target[rest], target[rows], size) if size else 0
+            for held in np.array_split(held_out, len(held_out) // _PREDICTED_ROWS + 1):
+                both[0, held] = self.inputs.times(found, held, coefficients) + shift
                 if trees is not None:
-                    both[1, held] = _scores(trees, design.tree[held], size)
+                    both[1, held] = _scores(trees, design.tree[held], size) + shift
             advance(1)
         return both
 
 
-def _splits(
-    target: Target, folds: NDArray[np.intp]
-) -> list[tuple[NDArray[np.intp], list[NDArray[np.intp]]]]:
-    """Give each fold's training rows, and its own rows in blocks."""
-    splits = []
-    for fold in range(folds.max() + 1):
-        (rows,), (held,) = (folds != fold).nonzero(), (folds == fold).nonzero()
-        blocks = np.array_split(held, len(held) // _PREDICTED_ROWS + 1)
-        splits.append((rows[thinned(_strata(target)[rows], MOST_TRAINING_ROWS)], blocks))
-    return splits
+def _training_rows(target: Any, most: int, fewest: int) -> NDArray[np.intp]:
+    """Choose the rows to learn from. As in a case-control study, the commonest class is thinned."""
+    if _size(target):
+        others = len(target) - np.bincount(target).max()
+        most = min(most, max((1 + _COMMONEST_PER_OTHER) * others, fewest))
+    return thinned(_strata(target), most)
+
+
+def _thinning(classes: Codes, kept: Codes, size: int) -> Floats:
+    """Give what to add to each class's log odds, to undo the thinning of its rows."""
+    before, after = (np.bincount(x, minlength=size) + 0.5 for x in (classes, kept))
+    return np.log(before / after)
 
 
 def _size(target: Target) -> int:

@@ -157,7 +157,7 @@ def _filled(numbers: Floats) -> Floats:
 def _line(numbers: Floats) -> sparse.csr_array:
     line = _filled(numbers)
     line = np.clip(line, *np.quantile(line, [0.001, 0.999]))
-    return one_column((line - line.mean()) / (line.std() or 1.0))
+    return _one_column((line - line.mean()) / (line.std() or 1.0))
 
 
 def _bends(numbers: Floats, knots: int, owner: int) -> list[tuple[int, sparse.csr_array]]:
@@ -167,7 +167,7 @@ def _bends(numbers: Floats, knots: int, owner: int) -> list[tuple[int, sparse.cs
     if knots > 2 * _COARSE_KNOTS:
         fine = min(round(2 * len(numbers) ** (1 / 3)), knots - _COARSE_KNOTS, _FINE_KNOTS)
         terms.append((FINE, 0.6 * hats(filled, fine)))
-    return [*terms, (owner, one_column(np.isnan(numbers) * 1.0))]
+    return [*terms, (owner, _one_column(np.isnan(numbers) * 1.0))]
 
 
 def hats(numbers: Floats, count: int) -> sparse.csr_array:
@@ -183,15 +183,15 @@ def hats(numbers: Floats, count: int) -> sparse.csr_array:
     below = place.astype(np.int32)
     heights = np.column_stack([1 - (place - below), place - below])
     columns = np.column_stack([below, np.minimum(below + 1, len(knots) - 1)])
-    return _matrix(heights, columns, len(knots))
+    return by_rows(heights, columns, len(knots))
 
 
-def one_column(numbers: Floats) -> sparse.csr_array:
+def _one_column(numbers: Floats) -> sparse.csr_array:
     """Give some numbers as a matrix. SciPy takes several times longer over a dense column."""
-    return _matrix(numbers[:, None].copy(), np.zeros((len(numbers), 1), dtype=np.int32), 1)
+    return by_rows(numbers[:, None].copy(), np.zeros((len(numbers), 1), dtype=np.int32), 1)
 
 
-def _matrix(heights: Floats, columns: Codes, width: int) -> sparse.csr_array:
+def by_rows(heights: Floats, columns: Codes, width: int) -> sparse.csr_array:
     """Put each line of heights in its columns. The matrix takes over both arrays."""
     starts = np.arange(0, heights.size + 1, heights.shape[1], dtype=np.int32)
     matrix = sparse.csr_array((heights.ravel(), columns.ravel(), starts), (len(heights), width))

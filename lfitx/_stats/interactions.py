@@ -1,8 +1,8 @@
 """Find the pairs and triples of columns that act together, which an additive model misses."""
 
-from collections.abc import Iterator
 from functools import cache, reduce
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from scipy import sparse
 from scipy.special import chdtrc
 
 from lfitx._core.cells import Codes, Floats
-from lfitx._stats.design import Design, one_column
+from lfitx._stats.design import Design, by_rows
 
 Interaction = tuple[int, ...]
 
@@ -35,12 +35,13 @@ def find_interactions(design: Design, errors: Floats) -> list[Interaction]:
     columns, starts, sizes = np.unique(owner, return_index=True, return_counts=True)
     if len(columns) < 2:
         return []
-    factors = np.hstack(parts)
+    factors = np.vstack([part.T for part in parts], dtype=np.float32).T  # Enough for a screen.
     first, second = np.triu_indices(len(columns), 1)
     p_values = np.ones(len(first))
     tested = errors.T[1:] if errors.shape[1] == 2 else errors.T
     if len(tested) > _MOST_CLASSES:
         tested = tested[np.argsort(-tested.var(axis=1), kind="stable")[:_MOST_CLASSES]]
+    tested = tested.astype(np.float32)
     for error in tested:
         squares = _squared_scores(factors, error)
         blocks = np.add.reduceat(np.add.reduceat(squares, starts), starts, axis=1)
@@ -62,32 +63,65 @@ class Inputs:
         # A column's matrices keep one line for each distinct value, and rows are looked up there.
         values = cache(lambda column: _distinct(design.tree[:, column]))
         self.design, self._values = design, values
-        self._shapes = cache(lambda column, *most: design.shapes(column, *most)[values(column)[1]])
+        self._shapes = cache(
+            lambda column, *most: _Terms.of(design.shapes(column, *most)[values(column)[1]])
+        )
         self._line = cache(lambda column: _factors(design, column, 1)[values(column)[1]])
 
     def of(self, interactions: list[Interaction], rows: NDArray[np.intp]) -> sparse.csr_array:
         """Give the inputs of some rows."""
-        return sparse.hstack([*self._blocks(interactions, rows)], format="csr")
+        return sparse.hstack([self.design.additive[rows], self._added(interactions, rows)], "csr")
 
     def times(
         self, interactions: list[Interaction], rows: NDArray[np.intp], coefficients: Floats
     ) -> Floats:
         """Multiply the inputs of some rows by coefficients, without joining them first."""
-        total, start = np.zeros((len(rows), coefficients.shape[1])), 0
-        for block in self._blocks(interactions, rows):
-            total += block @ coefficients[start : start + block.shape[1]]
-            start += block.shape[1]
-        return total
+        own, added = np.split(coefficients, self.design.additive.shape[1:])
+        return self.design.additive[rows] @ own + self._added(interactions, rows) @ added
 
-    def _blocks(
-        self, interactions: list[Interaction], rows: NDArray[np.intp]
-    ) -> Iterator[sparse.csr_array]:
-        yield self.design.additive[rows]
-        for columns in interactions:
-            most = () if len(columns) == 2 else (_TRIPLE_SHAPES,)
-            codes = {column: self._values(column)[0][rows] for column in columns}
-            yield one_column(reduce(np.multiply, (self._line(c)[codes[c], 0] for c in columns)))
-            yield reduce(_crossed, (self._shapes(c, *most)[codes[c]] for c in columns))
+    def _added(self, interactions: list[Interaction], rows: NDArray[np.intp]) -> sparse.csr_array:
+        blocks = [terms for columns in interactions for terms in self._terms(columns, rows)]
+        if not blocks:
+            return sparse.csr_array((len(rows), 0))
+        starts = np.cumsum([0, *(x.width for x in blocks)]).tolist()
+        heights = np.vstack([x.heights for x in blocks])
+        places = np.vstack([x.places + at for x, at in zip(blocks, starts, strict=False)])
+        return by_rows(heights.T, places.T, starts[-1])
+
+    def _terms(self, columns: Interaction, rows: NDArray[np.intp]) -> tuple["_Terms", "_Terms"]:
+        most = () if len(columns) == 2 else (_TRIPLE_SHAPES,)
+        codes = {column: self._values(column)[0][rows] for column in columns}
+        product = reduce(np.multiply, (self._line(c)[codes[c], 0] for c in columns))
+        surface = reduce(_Terms.crossed, (self._shapes(c, *most).take(codes[c]) for c in columns))
+        return _Terms(product[None], np.zeros((1, len(rows)), dtype=np.int32), 1), surface
+
+
+class _Terms(NamedTuple):
+    """A sparse matrix with few entries in a row. Each array has a column for each of its rows."""
+
+    heights: Floats
+    places: Codes
+    width: int
+
+    @classmethod
+    def of(cls, matrix: sparse.csr_array) -> "_Terms":
+        sizes = np.diff(matrix.indptr)
+        filled = np.arange(sizes.max()) < sizes[:, None]
+        heights, places = np.zeros(filled.shape), np.zeros(filled.shape, dtype=np.int32)
+        heights[filled], places[filled] = matrix.data, matrix.indices
+        return cls(heights.T.copy(), places.T.copy(), matrix.shape[1])
+
+    def take(self, rows: Codes) -> "_Terms":
+        return _Terms(self.heights.take(rows, axis=1), self.places.take(rows, axis=1), self.width)
+
+    def crossed(self, other: "_Terms") -> "_Terms":
+        """Multiply every column of this matrix by every column of the other."""
+        shape = -1, self.heights.shape[1]
+        return _Terms(
+            (self.heights[:, None] * other.heights).reshape(shape),
+            (self.places[:, None] * other.width + other.places).reshape(shape),
+            self.width * other.width,
+        )
 
 
 def _distinct(cells: Floats) -> tuple[Codes, NDArray[np.intp]]:
@@ -96,16 +130,6 @@ def _distinct(cells: Floats) -> tuple[Codes, NDArray[np.intp]]:
     examples = np.empty(codes.max() + 1, dtype=np.intp)
     examples[codes] = np.arange(len(codes))
     return codes, examples
-
-
-def _crossed(left: sparse.csr_array, right: sparse.csr_array) -> sparse.csr_array:
-    """Multiply every column of one matrix by every column of the other."""
-    row_of = np.repeat(np.arange(left.shape[0]), np.diff(left.indptr))
-    copies = right[row_of]
-    sizes = np.diff(copies.indptr)
-    columns = np.repeat(left.indices * right.shape[1], sizes) + copies.indices
-    parts = (np.repeat(left.data, sizes) * copies.data, columns, copies.indptr[left.indptr])
-    return sparse.csr_array(parts, shape=(left.shape[0], left.shape[1] * right.shape[1]))
 
 
 def _triples(lines: Floats, errors: Floats) -> list[Interaction]:
@@ -122,7 +146,7 @@ def _triples(lines: Floats, errors: Floats) -> list[Interaction]:
 
 def _squared_scores(factors: Floats, error: Floats) -> Floats:
     signed = factors.T * error
-    return (signed @ factors) ** 2 / (signed**2 @ factors**2 + 1)
+    return (signed @ factors).astype(np.float64) ** 2 / (signed**2 @ factors**2 + 1)
 
 
 def _least_likely(candidates: NDArray[np.intp], p_values: Floats) -> list[Interaction]:

@@ -2,14 +2,14 @@
 
 from contextlib import AbstractContextManager
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from threadpoolctl import ThreadpoolController
 
 
-def one_thread() -> AbstractContextManager[Any]:
+def one_thread(only: Literal["blas"] | None = None) -> AbstractContextManager[Any]:
     """Give a block the same sums, and so the same verdicts, on every machine."""
-    return _controller().limit(limits=1)
+    return _controller().limit(limits=1, user_api=only)
 
 
 @cache

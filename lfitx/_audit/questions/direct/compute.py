@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
-from statsmodels.stats.multitest import multipletests
 
 from lfitx._audit.effects.comparison import against_rest
 from lfitx._audit.effects.fit import GIVEN_AWAY, PartiallyLinear, fitted
@@ -49,9 +48,10 @@ def direct_effects(
 
 def holm(p_values: Sequence[float]) -> list[float]:
     """Correct p-values for their number."""
-    # The library collects garbage on every call, which can take longer than a small audit's test.
-    corrected = multipletests(p_values, method="holm")[1] if len(p_values) > 1 else p_values
-    return np.round(corrected, 12).tolist()
+    # statsmodels' function collects garbage, which takes longer than the tests themselves.
+    order = np.argsort(p_values, kind="stable")
+    steps = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return np.minimum(steps, 1)[np.argsort(order)].round(12).tolist()
 
 
 def _test(population: Population, name: str, model: PartiallyLinear | str) -> Direct:
