@@ -78,6 +78,11 @@ def screen(design: Design, target: Any, people: Codes | None) -> Screened:
     return Screened(target, rows, coefficients, find_interactions(some, errors))
 
 
+def common_interactions(screened: Sequence[Screened]) -> list[Interaction]:
+    """Give those that all the targets have. Only there can the models' errors bias an effect."""
+    return sorted(set.intersection(*({*each.interactions} for each in screened)))
+
+
 def is_small(design: Design, people: Codes | None) -> bool:
     """Tell whether a table has too few people, or too few for its terms, to be split into folds."""
     rows, terms = design.additive.shape
@@ -111,8 +116,7 @@ class CrossFit:
         That fit depends on the target only through its sums over the terms. Once the terms are
         projected out of the residuals, it has therefore taken nothing from the effect.
         """
-        # What a surface misses of a sharp interaction biases the effect if all the targets have it.
-        sharp = set.intersection(*({*each.interactions} for each in screened))
+        sharp = common_interactions(screened)
         splits = [
             self._folds(screened, self.seed + k) for k in range(_SMALL_SPLITS if sharp else 0)
         ]
@@ -201,14 +205,14 @@ def _trees(raw: Floats, nominal: list[bool], target: Any, size: int, seed: int) 
     if (empty := (~np.isnan(raw)).sum(axis=0) < _FEWEST_FILLED).any():
         raw = np.where(empty, 0, raw)
     trees = (HistGradientBoostingClassifier if size else HistGradientBoostingRegressor)(
-        learning_rate=0.3,
-        max_iter=40,
+        learning_rate=0.4,
+        max_iter=30,
         max_leaf_nodes=10,
         l2_regularization=5.0,
         categorical_features=nominal,
         early_stopping=True,
         validation_fraction=max(0.15, (size + 1) / len(target)),
-        n_iter_no_change=5,
+        n_iter_no_change=3,
         tol=5e-4,
         random_state=seed,
     )

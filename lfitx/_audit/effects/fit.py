@@ -99,7 +99,7 @@ def _fit(
     models, small = CrossFit(inputs, people, seed), is_small(design, people)
     with counted_as(advance, 55):
         fits = models.small_fits(screened) if small else models.fits(screened)
-    squares = projection(inputs, screened, weights)
+    squares = projection(inputs, screened, weights, in_sample=small)
     residuals = find_residuals(squares, classes, measures, fits, people, in_sample=small)
     advance(15)
 

@@ -16,7 +16,7 @@ from scipy.stats import rankdata
 
 from lfitx._audit.effects.measures import Measures
 from lfitx._core.cells import Codes, Floats
-from lfitx._stats.crossfit import MOST_TRAINING_ROWS, Fit, Screened, Target
+from lfitx._stats.crossfit import MOST_TRAINING_ROWS, Fit, Screened, Target, common_interactions
 from lfitx._stats.design import hats
 from lfitx._stats.interactions import Inputs
 from lfitx._stats.least_squares import LeastSquares
@@ -132,9 +132,12 @@ def find_residuals(
     )
 
 
-def projection(inputs: Inputs, screened: Sequence[Screened], weights: Floats) -> LeastSquares:
+def projection(
+    inputs: Inputs, screened: Sequence[Screened], weights: Floats, *, in_sample: bool
+) -> LeastSquares:
     """Prepare the projection. With very many rows, the models' interactions suffice."""
-    design, interactions = inputs.design, sorted({x for one in screened for x in one.interactions})
+    design, every = inputs.design, sorted({x for one in screened for x in one.interactions})
+    interactions = every if in_sample else common_interactions(screened)
     if not interactions or len(design.tree) > 2 * MOST_TRAINING_ROWS:
         return LeastSquares(design.additive, weights)
     basis = inputs.of(interactions, np.arange(len(design.tree)))
