@@ -17,7 +17,10 @@ from lfitx._io.read.spellings import tidied, without_odd_dates
 
 EXACT_INTEGERS = 2**53
 _ERRORS = frozenset({"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"})
-_MISSING = MISSING_NUMBER_TEXT | _ERRORS | {"<na>", "\\n", "--", "\u2013", "\u2014"}
+# Words that say only why there is no number. One such as "absent" or "failed" may be an outcome.
+_NO_FIGURE = {"exempt", "missing", "no data", "redacted", "suppressed", "unknown", "withheld"}
+_NO_FIGURE |= {"not applicable", "not available", "not disclosed", "not provided", "not reported"}
+_MISSING = MISSING_NUMBER_TEXT | _ERRORS | _NO_FIGURE | {"<na>", "\\n", "--", "\u2013", "\u2014"}
 _INFINITY = re.compile(r"[+-]?inf(inity)?", re.IGNORECASE | re.ASCII)
 _ROUND = re.compile(r"\.\d\d0(?!\d)")
 _COMMON_MISSING = {case(word) for word in MISSING_NUMBER_TEXT for case in (str.lower, str.upper)}

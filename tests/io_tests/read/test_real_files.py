@@ -15,10 +15,29 @@ pytestmark = pytest.mark.filterwarnings("error::lfitx.LfitxWarning")
 WIDE = [f"rate {index}" for index in range(15)]
 EXTRACT = f"ok,ratio,{','.join(WIDE)}\n" + "".join(
     f"{row % 2},{'inf' if row == 3 else row % 30 / 7},"
-    + ",".join(["Exempt" if row % 25 == 7 else str(row % 40 / 4)] * len(WIDE))
+    + ",".join(["about 5" if row % 25 == 7 else str(row % 40 / 4)] * len(WIDE))
     + "\n"
     for row in range(100)
 )
+
+
+@pytest.mark.parametrize("word", ["Exempt", "Not Applicable", "WITHHELD", " unknown "])
+def test_a_word_for_no_figure_is_missing_among_numbers_and_a_category_elsewhere(tmp_path, word):
+    rows = [f"{n / 8},{(180, 360)[n % 2]},<{n % 3 + 1}0%,{word}" for n in range(40)]
+    lines = ["rate,term,ratio,status", *rows, *[",".join([word] * 4)] * 9]
+    (tmp_path / "t.csv").write_text("\n".join(lines))
+    frame = lfitx.read_table(tmp_path / "t.csv")
+    assert frame.isna().sum().tolist() == [9, 9, 0, 0]
+    assert (frame["rate"].sum(), frame["term"].max()) == (97.5, 360)
+    assert frame.iloc[-1, 2:].tolist() == [word.strip()] * 2
+
+
+def test_a_word_that_may_be_an_outcome_is_not_taken_for_missing(tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "id,score\n" + "".join(f"{n},{n}.5\n" for n in range(40)) + "40,failed"
+    )
+    with pytest.raises(InputError, match="line 42 has 'failed'"):
+        lfitx.read_table(tmp_path / "t.csv")
 
 
 def test_the_flags_in_one_refusal_settle_a_wide_extract(cli, tmp_path):
@@ -39,7 +58,7 @@ def test_the_flags_in_one_refusal_settle_a_wide_extract(cli, tmp_path):
 
 @pytest.mark.parametrize("command", ["audit", "audit --program", "balance"])
 def test_only_a_column_in_use_stops_a_command(cli, tmp_path, command):
-    rates = ["Exempt" if n == 7 else n % 40 / 4 for n in range(80)]
+    rates = ["about 5" if n == 7 else n % 40 / 4 for n in range(80)]
     rows = [
         f"{'fm'[n % 2]},{n % 4 > 1},{n % 4 > 1 or n % 9 == 0},{rate}"
         for n, rate in enumerate(rates)
