@@ -79,12 +79,16 @@ class Report(Heading):
     """``answers`` holds the records of each scope by their class.
 
     The ``conclusions``, and the ``standings`` of the tests behind them, are derived from those.
+    ``unhidden`` holds the answers before any figure was hidden. It is never stored.
     """
 
     protected: tuple[str, ...]
     answers: Mapping[Scope, Mapping[type, Any]]
     conclusions: tuple[Conclusion, ...] = ()
     standings: Mapping[Evidence, Severity] = field(default_factory=dict)
+    unhidden: Mapping[Scope, Mapping[type, Any]] | None = field(
+        default=None, compare=False, repr=False
+    )
 
     @cached_property
     def scopes(self) -> dict[str, Scope]:
@@ -123,6 +127,10 @@ class Report(Heading):
     @cached_property
     def _by_subject(self) -> dict[tuple[str, str, Group], Conclusion]:
         return {(x.question, x.attribute, x.group): x for x in self.conclusions}
+
+    def in_full(self) -> "Report":
+        """Give the report with everyone's figures, for a gate. It is not for handing over."""
+        return replace(self, answers=self.unhidden or self.answers)
 
     def with_answer(self, about: str | Scope, answer: Any) -> "Report":
         """Add a record, or replace the one of its class."""

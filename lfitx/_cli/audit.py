@@ -286,7 +286,8 @@ def run(
     show_audit(result)
     terminal.note(f"Wrote {out / 'report.html'}, with its tables, figures and rules beside it")
     terminal.note(_SAFE if asked.hide_below > 1 else _UNSAFE)
-    failures = [] if fail_under is None else list(ratio_failures(result._report, fail_under))
+    everyone = result._report.in_full()
+    failures = [] if fail_under is None else list(ratio_failures(everyone, fail_under))
     failures += finding_failures(result._report, fail_on or ())
     for failure in failures:
         terminal.note(f"Failed, {failure}")

@@ -1,7 +1,8 @@
 """Choose the groups, intersections and parts of strata whose outcomes a report shows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -39,22 +40,45 @@ class Shown:
 
 @shared
 def shown_rates(inquiry: Inquiry) -> Shown:
-    """Choose whose rates are shown. Gates read those of the groups, so no large one gives way."""
+    """Choose whose rates are shown. They are everyone's, unless a judged group would give way.
+
+    A tiny group's outcomes are what one attribute's groups add up to, less what another's do.
+    Where only a judged group could be hidden with it, its people count in nobody's rate instead.
+    """
     population = inquiry.population
-    return _choose(population, population.known, population.comparisons, keep_groups=True)
+
+    def lost(shown: Shown) -> int:
+        return sum(
+            not shown.shows(name, groups.labels[code])
+            for name, groups in population.groups.items()
+            for code in groups.judged.nonzero()[0]
+        )
+
+    shown = _choose(population, population.known, population.comparisons)
+    if lost(shown) and (rows := _outside_tiny_groups(population)).sum() < population.known.sum():
+        return min(shown, _choose(population, rows, population.comparisons), key=lost)
+    return shown
 
 
 @shared
 def shown_amounts(inquiry: Inquiry) -> Shown:
-    """Choose whose amounts are shown. The people of a tiny group count in nobody's mean.
-
-    Their sum would be what one attribute's groups add up to, less what another's do.
-    """
+    """Choose whose amounts are shown. The people of a tiny group count in nobody's mean."""
     population = inquiry.population
-    every, rows = list(population.groups.values()), population.known.copy()
-    while (few := rows & _in_tiny_groups(population, every, rows)).any():
-        rows &= ~few
-    return _choose(population, rows, every, keep_groups=False)
+    return _choose(population, _outside_tiny_groups(population), list(population.groups.values()))
+
+
+@shared
+def recount(inquiry: Inquiry) -> Inquiry | None:
+    """Give the inquiry without the outcomes that count in no rate, if there are any."""
+    population, rows = inquiry.population, shown_rates(inquiry).rows
+    if (kept := rows | ~population.known).all():
+        return None
+    flags = ("pool", "decided", "passed", "skipped", "out")
+    stages = (replace(x, **{k: getattr(x, k) & kept for k in flags}) for x in population.stages)
+    outcomes = replace(population.outcomes, known=rows, favored=population.favored & rows)
+    return replace(
+        inquiry, population=replace(population, outcomes=outcomes, stages=tuple(stages)), done={}
+    )
 
 
 def shown_effects(inquiry: Inquiry) -> Shown:
@@ -62,25 +86,38 @@ def shown_effects(inquiry: Inquiry) -> Shown:
     return (shown_rates if inquiry.population.amounts is None else shown_amounts)(inquiry)
 
 
-def _in_tiny_groups(population: Population, every: Sequence[Groups], rows: Flags) -> Flags:
-    sample, fewest = population.sample.take(rows), population.settings.hide_below
-    sizes = (sample.headcounts(x.codes[rows], len(x))[x.codes] for x in every)
-    return np.any([own < fewest for own in sizes], axis=0)
+def _outside_tiny_groups(population: Population) -> Flags:
+    """To leave out one attribute's tiny groups can make another's tiny."""
+    rows, fewest = population.known.copy(), population.settings.hide_below
+    while True:
+        sample, every = population.sample.take(rows), population.groups.values()
+        sizes = (sample.headcounts(x.codes[rows], len(x))[x.codes] for x in every)
+        if not (few := rows & np.any([own < fewest for own in sizes], axis=0)).any():
+            return rows
+        rows &= ~few
+
+
+class _Rank(IntEnum):
+    """The kinds of sum, from the most wanted."""
+
+    JUDGED_GROUP = auto()
+    OTHER_GROUP = auto()
+    JUDGED_INTERSECTION = auto()
+    STRATUM = auto()
+    GROUP_IN_STRATUM = auto()
+    OTHER_INTERSECTION = auto()
 
 
 class _Sum(NamedTuple):
     """A sum on offer. The lowest ``rank`` goes first, and then the one of the most rows."""
 
-    rank: int
+    rank: _Rank
     rows: int
     parts: list[int]
     cell: GroupCell | None
-    judged: bool = False
 
 
-def _choose(
-    population: Population, rows: Flags, every: Sequence[Groups], *, keep_groups: bool
-) -> Shown:
+def _choose(population: Population, rows: Flags, every: Sequence[Groups]) -> Shown:
     """Offer the sums from the most wanted, so that it is the small ones that give way."""
     strata, fewest = population.strata, population.settings.hide_below
     places = np.zeros(len(rows), dtype=np.int32) if strata is None else strata.codes
@@ -104,21 +141,23 @@ def _choose(
     offers = []
     for groups in every:
         single = len(groups.names) == 1
+        judged = _Rank.JUDGED_GROUP if single else _Rank.JUDGED_INTERSECTION
+        other = _Rank.OTHER_GROUP if single else _Rank.OTHER_INTERSECTION
         for code, size, own in split(groups.codes):
-            judged = single or bool(groups.judged[code])
             cell = GroupCell(groups.names, groups.labels[code])
-            offers.append(_Sum(0 if judged else 3, size, own, cell, judged))
+            offers.append(_Sum(judged if groups.judged[code] else other, size, own, cell))
         if single and strata is not None:
             for code, size, own in split(places * np.int64(len(groups)) + groups.codes):
                 cell = GroupCell(
                     groups.names, groups.labels[code % len(groups)], code // len(groups)
                 )
-                offers.append(_Sum(2, size, own, cell))
+                offers.append(_Sum(_Rank.GROUP_IN_STRATUM, size, own, cell))
     # No table lists a stratum's own total, but a rule or a term of a regression can tell it.
-    offers += [_Sum(1, size, own, None) for _, size, own in split(places) if strata is not None]
+    if strata is not None:
+        offers += [_Sum(_Rank.STRATUM, size, own, None) for _, size, own in split(places)]
 
     sums, hidden = PublishedSums(people, fewest), set()
     for offer in sorted(offers, key=lambda x: (x.rank, -x.rows)):
-        if not sums.publish(offer.parts, anyway=keep_groups and offer.judged) and offer.cell:
+        if not sums.publish(offer.parts) and offer.cell:
             hidden.add(offer.cell)
     return Shown(rows, frozenset(hidden))

@@ -4,14 +4,17 @@ import json
 import os
 import re
 import stat
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
-from workflows.audit.helpers import asked, counted
+from scipy.linalg import null_space
+from workflows.audit.helpers import asked, counted, inquiry_into
 
 import lfitx
+from lfitx._audit.conduct import answer
 from lfitx._audit.findings import findings
 from lfitx._audit.privacy.sums import PublishedSums
 from lfitx._audit.stored import as_report, report_dict, report_json
@@ -19,6 +22,7 @@ from lfitx._audit.stored import as_report, report_dict, report_json
 SENT = ("report.html", "report.json", "findings.pl", "tables.xlsx")
 NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e[+-]?\d+)?")
 PLACES = ["own job", "only woman", "own group", "at the median", "few pay levels", "many rows"]
+TABLES = int(os.environ.get("LFITX_PRIVACY_TABLES", "0"))
 
 
 def planted(place, seed):
@@ -98,7 +102,7 @@ def gives_away(staff, folder):
     return {way for way, works in ways.items() if works}
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LFITX_PRIVACY_TABLES", len(PLACES)))))
+@pytest.mark.parametrize("seed", range(TABLES or len(PLACES)))
 def test_a_lone_salary_cannot_be_recovered_from_the_files_to_hand_over(seed, tmp_path):
     staff, options = planted(PLACES[(seed + seed // len(PLACES)) % len(PLACES)], seed)
     lfitx.audit(staff, "pay", **options).save(tmp_path)
@@ -109,40 +113,6 @@ def test_with_nothing_hidden_the_same_search_finds_the_salary(tmp_path):
     staff, options = planted("own job", 0)
     lfitx.audit(staff, "pay", hide_below=0, **options).save(tmp_path)
     assert gives_away(staff, tmp_path) >= {"read", "sums"}
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_hiding_changes_no_conclusion_and_no_outcome_in_a_stratum_follows(seed):
-    rng = np.random.default_rng(seed)
-    staff = pd.DataFrame(
-        {
-            "sex": rng.choice(["F", "M"], 150),
-            "race": rng.choice(["a", "b", "c", "d"], 150, p=[0.55, 0.3, 0.13, 0.02]),
-            "job": rng.choice(list("pqrstu"), 150, p=[0.4, 0.3, 0.2, 0.06, 0.03, 0.01]),
-        }
-    )
-    pay = rng.normal(50, 3, 150) - 8 * (staff["sex"] == "F") - 20 * (staff["race"] == "d")
-    staff["pay"], staff["fair"] = pay, rng.normal(46, 5, 150)
-    options = {"by": ("job",), "truth": "fair", "favorable": [None, ">46"][seed % 2]}
-    questions = "groups amounts strata errors"
-    whole, hidden = (
-        asked(questions, staff, "pay", ("sex", "race"), hide_below=x, **options) for x in (0, 5)
-    )
-    assert hidden.conclusions == whole.conclusions
-    report = report_dict(hidden)
-    sums = list(published(staff, report, "groups", lambda x: x["favorable_rows"] is not None))
-    cells = [
-        (staff["job"] == j) & (staff[k] == g)
-        for k in ("sex", "race")
-        for j, g in staff.groupby(["job", k]).groups
-    ]
-    small = [
-        x
-        for x in cells
-        if x.sum() < 5 and x.sum() < (staff["race"] == staff["race"][x].iloc[0]).sum()
-    ]
-    assert len(small) > 5
-    assert not any(follows(sums, x.to_numpy()) for x in small)
 
 
 def test_a_gap_of_four_people_is_told_without_figures_and_survives_storage():
@@ -159,18 +129,150 @@ def test_a_gap_of_four_people_is_told_without_figures_and_survives_storage():
     assert "do not clearly differ" not in said
 
 
-def test_no_published_sums_single_out_a_cell_and_none_is_refused_needlessly():
+def few_exposed(sums, people, fewest=5):
+    """Try every set of cells of a few people, for some combination of the sums over it alone."""
+    # Such a combination cancels in all that the sums leave open, so its cells are dependent there.
+    unknown, people = null_space(np.array(sums, dtype=float)), np.array(people)
+    products = unknown @ unknown.T
+    for size in range(1, fewest):
+        sets = np.array([*combinations(np.flatnonzero(people <= fewest - size), size)], dtype=int)
+        sets = sets.reshape(-1, size)
+        sets = sets[people[sets].sum(axis=1) < fewest]
+        if (np.linalg.det(products[sets[:, :, None], sets[:, None]]) < 1e-12).any():
+            return True
+    return False
+
+
+def test_no_published_sums_give_a_few_people_away_and_none_is_refused_needlessly():
     rng = np.random.default_rng(0)
-    for _ in range(40):
-        sizes = rng.choice([1, 5], 7)
-        sums = PublishedSums([set(range(9 * at, 9 * at + n)) for at, n in enumerate(sizes)], 2)
-        kept, lone = [], np.eye(7)[sizes == 1]
-        every = [x for n in (1, 2, 3, 5) for x in combinations(range(7), n)]
-        for at in rng.permutation(len(every))[:9]:
-            new = np.isin(range(7), every[at])
-            safe = not any(follows([*kept, new], x) for x in lone)
-            assert sums.publish(every[at]) == safe
-            kept += [new] * safe
+    for _ in range(60):
+        sizes, kept = rng.choice([1, 1, 1, 2, 5], 9).tolist(), []
+        sums = PublishedSums([set(range(9 * at, 9 * at + n)) for at, n in enumerate(sizes)], 5)
+        for new in rng.random((8, 9)) < 0.55:
+            safe = new.any() and not few_exposed([*kept, new], sizes)
+            assert sums.publish(new.nonzero()[0].tolist()) == safe
+            kept += [new] * int(safe)
+
+
+def test_a_search_that_runs_too_long_hides(monkeypatch):
+    people = [{x} for x in range(6)]
+    assert PublishedSums(people, 5).publish(range(6))
+    monkeypatch.setattr("lfitx._audit.privacy.sums._MOST_TRIES", 2)
+    assert not PublishedSums(people, 5).publish(range(6))
+
+
+def scattered(seed):
+    """Give synthetic staff with many small cells, and in two tables of three a tiny group."""
+    rng = np.random.default_rng(seed)
+    size = int(rng.integers(45, 75)) if seed % 3 == 0 else int(rng.integers(90, 200))
+    staff = pd.DataFrame(
+        {
+            "sex": rng.choice(["F", "M"], size),
+            "race": rng.choice(["a", "b", "c"], size, p=[0.55, 0.35, 0.1]),
+            "job": rng.choice(list("pqrs"), size, p=[0.45, 0.3, 0.17, 0.08]),
+            "pay": rng.normal(40_000, 4_000, size).round(2),
+        }
+    )
+    staff["fair"] = rng.normal(40_000, 4_000, size)
+    staff["pay"] -= 3_000 * (staff["sex"] == "F")
+    staff["faith"] = np.where((staff["sex"] == "F") ^ (rng.random(size) < 0.2), "u", "v")
+    if seed % 3:
+        staff.loc[: rng.integers(4), ["sex", "race"][seed % 3 - 1]] = "tiny"
+    return staff
+
+
+def sums_shown(staff, report, names, key, figure, outcome):
+    """Give the rows of each sum that a report states, after checking that it is of those rows."""
+    counted = np.ones(len(staff), dtype=bool)
+    if key == "quartiles" or any("leave out" in x for x in report["notes"]):
+        for _ in names:
+            sizes = (staff[x].map(staff[x][counted].value_counts()) for x in names)
+            counted &= np.all([x >= 5 for x in sizes], axis=0)
+    tables = [([x], True, report["protected"][x]) for x in names]
+    for name in names:
+        own = report["protected"][name]["strata"]["tables"]
+        tables += [([name], staff["job"] == x["stratum"], x) for x in own]
+    tables += [(x["attributes"], True, x) for x in report["intersections"]]
+    for scope, rows, table in tables:
+        for line in (x for x in table.get(key, ()) if x[figure] is not None):
+            members = counted & rows & (staff[scope] == line["group"]).all(axis=1)
+            assert line[figure] == pytest.approx(outcome[members].mean())
+            yield members
+
+
+# In the first three, a few people's sum takes several subtractions, each of which looks harmless.
+@pytest.mark.parametrize("seed", [23, 45, 72, *range(TABLES or 2)])
+def test_no_sum_over_a_few_people_follows_wherever_they_are(seed):
+    staff, names = scattered(seed), ["sex", "race", "faith"][: 3 - (seed % 3 == 1)]
+    line = 40_000 if seed % 2 else staff["pay"].median()
+    favorable, questions = ">40000" if seed % 2 else None, "groups amounts strata errors"
+    options = {"by": ("job",), "favorable": favorable, "truth": "fair", "redraws": 59}
+    whole, hidden = (
+        asked(questions, staff, "pay", tuple(names), hide_below=x, **options) for x in (0, 5)
+    )
+    assert hidden.conclusions == whole.conclusions
+    cells = staff.groupby(["job", *names]).ngroup()
+    for figures in (
+        ("quartiles", "mean", staff["pay"]),
+        ("groups", "favorable_rate", staff["pay"] > line),
+    ):
+        sums = list(sums_shown(staff, report_dict(hidden), names, *figures))
+        by_cell = [x.groupby(cells).any() for x in sums]
+        assert len(sums) >= 4
+        assert not few_exposed(by_cell, cells.value_counts().sort_index().tolist())
+
+
+def applicants(tiny):
+    """Give synthetic applicants, two of whom are a group of their own and get ``tiny``."""
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame(
+        {x: rng.choice(list(y), 300) for x, y in (("sex", "FM"), ("race", "ab"), ("job", "pq"))}
+    )
+    frame["screened"] = rng.random(300) < 0.8
+    frame["hired"] = frame["screened"] & (
+        rng.random(300) < np.where(frame["race"] == "a", 0.8, 0.4)
+    )
+    frame["fair"], frame["bonus"] = rng.random(300) < 0.5, rng.choice([0, 100, 250], 300)
+    frame.loc[:1, ["sex", "screened", "hired", "fair"]] = "X", tiny, tiny, tiny
+    frame.loc[:1, "bonus"] = 100 * tiny
+    return frame
+
+
+def test_no_count_or_rate_depends_on_the_outcomes_of_a_tiny_group():
+    options = {"by": ("job",), "truth": "fair", "favorable": True, "redraws": 39}
+    options |= {"stages": ("screened",), "components": ("bonus",)}
+    questions = "groups stages gaps strata components errors proxies changes"
+
+    def report(tiny, earlier=None):
+        inquiry = inquiry_into(applicants(tiny), "hired", ("sex", "race"), **options)
+        return answer(replace(inquiry, earlier=earlier), questions.split())
+
+    def figures(report):
+        own = report_dict(report)["protected"]["race"]
+        return [
+            *(own[x] for x in ("groups", "raw_gaps", "stages", "errors", "components_by_stratum")),
+            own["strata"]["tables"],
+            [(x["crude_gap"], x["crude_odds_ratio"]) for x in own["strata"]["pooled"]],
+            [x["gap"] for x in own["gaps"]],
+            [x["after"] for x in own["changes"] if x["measure"] == "impact_ratio"],
+        ]
+
+    earlier = report(True)
+    hired, refused = (report(x, earlier) for x in (True, False))
+    assert all(figures(hired))
+    assert figures(hired) == figures(refused)
+    told = [str(x) for x in findings(hired)]
+    assert any(x.startswith("Outcomes differ by race: ") for x in told)
+    assert any("leave out 2 rows" in x for x in told)
+
+
+def test_a_gate_reads_the_ratio_of_a_group_that_is_hidden(cli, tmp_path):
+    counted(male=(195, 5), female=(190, 10), other=(0, 4)).to_csv(tmp_path / "t.csv", index=False)
+    flags = "--target hired --favorable yes --protected sex --jobs 1 --engine python --redraws 19"
+    run = cli(
+        "audit", tmp_path / "t.csv", *flags.split(), "--fail-under", "0.8", "--out", tmp_path / "o"
+    )
+    assert (run.code, "the ratio of other is" in run.err) == (1, True)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no modes.")

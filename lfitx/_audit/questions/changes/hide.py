@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lfitx._audit.inquiry import Answers, Inquiry
-from lfitx._audit.privacy.shown import shown_amounts, shown_rates
+from lfitx._audit.privacy.shown import recount, shown_amounts, shown_rates
+from lfitx._audit.questions.changes.compute import answer
 from lfitx._audit.questions.changes.record import Change, ChangesSince
 from lfitx._audit.report import Scope
 
@@ -12,8 +13,17 @@ from lfitx._audit.report import Scope
 def hide(inquiry: Inquiry) -> Answers:
     """Give the changes of each attribute and intersection as they are shown."""
     report = inquiry.report
+    again = dict(answer(inquiry)) if recount(inquiry) else {}
     for title, found in report.each(ChangesSince, crossed=True).items():
+        if title in again:  # The figures of this audit are by now those that it shows.
+            known = set(map(_verdict, found.changes))
+            same = (x for x in again[title].changes if _verdict(x) in known)
+            found = ChangesSince(changes=tuple(same))
         yield title, ChangesSince(changes=tuple(_shown(inquiry, report.scopes[title], found)))
+
+
+def _verdict(change: Change) -> tuple[object, ...]:
+    return change.stratum, change.group, change.reference, change.measure, change.verdict
 
 
 def _shown(inquiry: Inquiry, scope: Scope, found: ChangesSince) -> Iterator[Change]:

@@ -1,18 +1,22 @@
 """Give the share of each group that gets a part of pay, and the gaps among those who do."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lfitx._audit.inquiry import Answers, Inquiry
+from lfitx._audit.privacy.shown import shown_rates
 from lfitx._audit.questions.amounts.compute import group_amounts
 from lfitx._audit.questions.components.record import ComponentGap, Components, StratumComponents
 from lfitx._core import cells
 from lfitx._core.errors import InputError, listing
 from lfitx._population.groups import Groups
 from lfitx._population.population import Population
+
+_Shows = Callable[..., bool]
 
 
 def check(inquiry: Inquiry) -> None:
@@ -30,12 +34,15 @@ def answer(inquiry: Inquiry) -> Answers:
     population = inquiry.population
     if not (components := population.settings.components):
         return
-    everyone, strata = np.arange(len(population.frame)), population.strata
+    # The share who get a part is a rate, and is shown of the same people as the outcome's.
+    shown, strata = shown_rates(inquiry), population.strata
+    (rows,) = (shown.rows | ~population.known).nonzero()
     for name, groups in population.groups.items():
-        whole = [x for each in components for x in _gaps(population, groups, each, everyone)]
+        shows = partial(shown.shows, name)
+        whole = [x for each in components for x in _gaps(population, groups, each, rows, shows)]
         tables = []
         if strata is not None:
-            parts = [_by_stratum(population, groups, strata, each) for each in components]
+            parts = [_by_stratum(population, groups, each, rows, shows) for each in components]
             for label, own in zip(strata.labels, zip(*parts, strict=True), strict=True):
                 if gaps := tuple(line for lines in own for line in lines):
                     tables.append(StratumComponents(stratum=label, gaps=gaps))
@@ -43,7 +50,7 @@ def answer(inquiry: Inquiry) -> Answers:
 
 
 def _gaps(
-    population: Population, groups: Groups, name: str, rows: NDArray[np.intp]
+    population: Population, groups: Groups, name: str, rows: NDArray[np.intp], shows: _Shows
 ) -> Iterator[ComponentGap]:
     if groups.reference is None:
         return
@@ -54,7 +61,7 @@ def _gaps(
     shares = sample.shares(gets, groups.codes, len(groups))
     people, theirs = sample.headcounts(groups.codes, len(groups)), figures.get(reference)
     for code, (label, share) in enumerate(zip(groups.labels, shares, strict=True)):
-        if share is None or people[code] < fewest:
+        if share is None or people[code] < fewest or not shows(label):
             continue
         ours = None if label == reference or groups.unknown[code] else figures.get(label)
         yield ComponentGap(
@@ -70,12 +77,17 @@ def _gaps(
 
 
 def _by_stratum(
-    population: Population, groups: Groups, strata: Groups, name: str
+    population: Population, groups: Groups, name: str, rows: NDArray[np.intp], shows: _Shows
 ) -> list[list[ComponentGap]]:
     """Give each stratum's lines. No gap of a few people may follow from the rest and the whole."""
-    order = np.argsort(strata.codes, kind="stable")
-    members = np.split(order, strata.count().cumsum()[:-1])
-    found = [list(_gaps(population, groups, name, rows)) for rows in members]
+    strata = population.strata
+    assert strata is not None
+    order = rows[np.argsort(strata.codes[rows], kind="stable")]
+    members = enumerate(np.split(order, strata.take(rows).count().cumsum()[:-1]))
+    found = [
+        list(_gaps(population, groups, name, own, partial(shows, stratum=at)))
+        for at, own in members
+    ]
     gets, fewest = population.table[name].numbers > 0, population.settings.hide_below
     for code in groups.tested:
         shown = sorted(

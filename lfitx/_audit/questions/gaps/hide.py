@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.privacy.shown import shown_effects
-from lfitx._audit.questions.amounts.record import Amounts
 from lfitx._audit.questions.gaps.record import Gap, Gaps
+from lfitx._core.cells import Flags
+from lfitx._population.population import Population
 
 
 def hide(inquiry: Inquiry) -> Answers:
@@ -13,14 +16,14 @@ def hide(inquiry: Inquiry) -> Answers:
     report, shown = inquiry.report, shown_effects(inquiry)
     for name, found in report.each(Gaps).items():
         gaps = [x for x in found.gaps if shown.shows(name, x.group, x.reference)]
-        if (amounts := report.get(Amounts, name)) and (
-            shown.rows != inquiry.population.known
-        ).any():
-            gaps = [_between_shown_means(gap, amounts) for gap in gaps]
+        if (shown.rows != inquiry.population.known).any():
+            gaps = [_between_shown_means(gap, inquiry.population, name, shown.rows) for gap in gaps]
         yield name, Gaps(gaps=tuple(gaps))
 
 
-def _between_shown_means(gap: Gap, amounts: Amounts) -> Gap:
-    means = {line.group: line.mean for line in amounts.quartiles}
-    shown = means[gap.group] - means[gap.reference]
-    return replace(gap, gap=shown, combined=gap.combined + shown - gap.gap)
+def _between_shown_means(gap: Gap, population: Population, name: str, rows: Flags) -> Gap:
+    groups = population.groups[name]
+    outcomes = population.favored if population.amounts is None else population.amounts
+    sides = (rows & (groups.codes == groups.labels.index(x)) for x in (gap.group, gap.reference))
+    ours, theirs = (float(np.average(outcomes[x], weights=population.weights[x])) for x in sides)
+    return replace(gap, gap=ours - theirs, combined=gap.combined + ours - theirs - gap.gap)

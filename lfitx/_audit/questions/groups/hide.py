@@ -1,12 +1,18 @@
 """Hide the rates of a few people, and those from which theirs would follow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from lfitx._audit.evidence import Evidence
 from lfitx._audit.inquiry import Answers, Inquiry
-from lfitx._audit.privacy.shown import shown_rates
-from lfitx._audit.questions.groups.record import GroupRate, Rates
+from lfitx._audit.privacy.shown import recount, shown_rates
+from lfitx._audit.questions.groups.compute import answer
+from lfitx._audit.questions.groups.evidence import of_gap
+from lfitx._audit.questions.groups.raw_gaps import gap_figures
+from lfitx._audit.questions.groups.record import GroupRate, Rates, RawGap
+from lfitx._stats.raw_gaps import compare_rates
+from lfitx._stats.shares import stored_rate
 
 _HIDDEN = "the figures are hidden, to protect a few people"
 _OF_REFERENCE = ("impact_ratio", "ratio_interval", "adverse_ratio", "z", "p_value")
@@ -16,8 +22,32 @@ _OWN = ("favorable_rows", "favorable_rate", "rate_interval", "flagged", "interva
 def hide(inquiry: Inquiry) -> Answers:
     """Give the rates of each attribute and intersection as they are shown."""
     report, shown = inquiry.report, shown_rates(inquiry)
+    again = dict(answer(fewer)) if (fewer := recount(inquiry)) else {}
     for title, rates in report.each(Rates, crossed=True).items():
-        yield title, rates_shown(rates, partial(shown.shows, report.scopes[title]))
+        if new := again.get(scope := report.scopes[title]):
+            new = replace(new, groups=lines_recounted(rates.groups, new.groups))
+            rates = recounted(rates, new, partial(of_gap, title))
+        yield title, rates_shown(rates, partial(shown.shows, scope))
+
+
+def recounted(whole: Rates, new: Rates, evidence: Callable[[Rates, RawGap], Evidence]) -> Rates:
+    """Give the figures of fewer people with the verdicts on everyone, where the two agree."""
+    rates = {x.group: stored_rate(x.favorable_rate, x.rate_interval) for x in new.groups}
+
+    def gaps() -> Iterator[RawGap]:
+        for old in whole.raw_gaps:
+            if (ours := rates[old.group]) and (theirs := rates[old.reference]):
+                test = compare_rates(ours, theirs)
+                gap = replace(old, **gap_figures(ours, theirs), **test._asdict())
+                if evidence(new, gap) == evidence(whole, old):
+                    yield gap
+
+    return replace(new, raw_gaps=tuple(gaps()))
+
+
+def lines_recounted(whole: Sequence[GroupRate], new: Sequence[GroupRate]) -> tuple[GroupRate, ...]:
+    """A group of which nobody is left keeps its counts. Its figures are among the hidden."""
+    return tuple(y if y.favorable_rate is not None else x for x, y in zip(whole, new, strict=True))
 
 
 def rates_shown(rates: Rates, shows: Callable[..., bool]) -> Rates:

@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 from lfitx._audit.questions.groups.record import Rates, RawGap
 from lfitx._audit.report import Report, Scope
 from lfitx._population.groups import UNTESTED, Group
 from lfitx._population.judging import reference_among
 from lfitx._stats.raw_gaps import beyond_chance, compare_rates, least_p_value
-from lfitx._stats.shares import LEVEL, difference, ratio, stored_rate
+from lfitx._stats.shares import LEVEL, Rate, difference, ratio, stored_rate
 
 _ALWAYS_DECIDABLE = 30
 
@@ -60,21 +61,13 @@ def tested(report: Report, scope: Scope, found: Rates, tables: int = 1) -> Rates
     def gap(pair: tuple[Group, Group], confirmed: bool) -> RawGap:
         test = tests[pair]
         if confirmed and test.z > 0:
-            pair = pair[1], pair[0]
-            test = compare_rates(rates[pair[0]], rates[pair[1]])
+            pair, test = (pair[1], pair[0]), compare_rates(rates[pair[1]], rates[pair[0]])
         ours, theirs = rates[pair[0]], rates[pair[1]]
-        apart, times = difference(ours, theirs), ratio(ours, theirs) if theirs.value else None
         decidable = confirmed or min(ours.size, theirs.size) >= _ALWAYS_DECIDABLE
         return RawGap(
             group=pair[0],
             reference=pair[1],
-            rate=ours.value,
-            reference_rate=theirs.value,
-            gap=apart.value,
-            low=apart.low,
-            high=apart.high,
-            ratio=times.value if times else None,
-            ratio_interval=times.interval if times else None,
+            **gap_figures(ours, theirs),
             **test._asdict(),
             confirmed=confirmed,
             decidable=decidable or least_p_value(ours, theirs) <= level / max(possible, 1),
@@ -85,3 +78,17 @@ def tested(report: Report, scope: Scope, found: Rates, tables: int = 1) -> Rates
     }
     groups = tuple(replace(line, **own.get(line.group, {})) for line in found.groups)
     return replace(found, groups=groups, raw_gaps=tuple(map(gap, pairs, sure)))
+
+
+def gap_figures(ours: Rate, theirs: Rate) -> dict[str, Any]:
+    """Give the fields of a ``RawGap`` that say how large it is."""
+    apart, times = difference(ours, theirs), ratio(ours, theirs) if theirs.value else None
+    return {
+        "rate": ours.value,
+        "reference_rate": theirs.value,
+        "gap": apart.value,
+        "low": apart.low,
+        "high": apart.high,
+        "ratio": times.value if times else None,
+        "ratio_interval": times.interval if times else None,
+    }
