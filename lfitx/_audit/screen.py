@@ -104,7 +104,9 @@ def _reading(report: Report, name: str, line: GroupRate) -> str:
 
 def _rates(lines: list[GroupRate]) -> tuple[list[str], list[list[str]]]:
     return ["rate", "ratio", "95% interval", "p"], [
-        [
+        [""] * 4
+        if x.favorable_rows is None
+        else [
             percent(x.favorable_rate),
             figure(x.impact_ratio),
             ratio_span(x),
