@@ -152,8 +152,8 @@ def outcome_notes(column: Column, known: Flags) -> Iterator[str]:
     counts.pop(None, None)
     if counts:
         yield (
-            f"{column.name!r} is {listing(counts)} in {sum(counts.values()):,} of the rows. That "
-            "is no decision, so they count in no rate."
+            f"{column.name!r} is {listing(counts)} in {sum(counts.values()):,} of the rows, "
+            "which is no decision, so they count in no rate."
         )
 
 

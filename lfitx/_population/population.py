@@ -103,12 +103,30 @@ class Population:
         return [*single, *(judge(groups, self.outcomes) for groups in intersections(single))]
 
     @cached_property
+    def counted(self) -> Flags:
+        """The rows that the figures of a report are of: those with an outcome, but for a few.
+
+        Where an attribute's groups of under ``hide_below`` people hold fewer than that together,
+        their outcomes would be any total less the other groups. So they count in no total.
+        """
+        rows, fewest = self.known.copy(), self.settings.hide_below
+        while True:  # To leave out one attribute's few can make a few of another's.
+            sample, before = self.sample.take(rows), rows.copy()
+            for groups in self.groups.values():
+                people = sample.headcounts(groups.codes[before], len(groups))
+                if people[tiny := people < fewest].sum() < fewest:
+                    rows &= ~tiny[groups.codes]
+            if rows.sum() == before.sum():
+                return rows
+
+    @cached_property
     def held_out(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The rows that programs learn from, in random order, and a quarter that tests them.
 
-        A person's rows stay together, and each row has an outcome.
+        A person's rows stay together, and each row is ``counted``, unless none is.
         """
         rows = self.random_order("summary")
+        rows = rows[self.counted[rows]] if self.counted.any() else rows
         people, favored = self.people_of(rows), self.favored[rows].astype(np.int32)
         if (len(rows) if people is None else people.max() + 1) < _FOLDS:
             return rows, rows[:0]

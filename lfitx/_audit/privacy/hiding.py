@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lfitx._audit.inquiry import Inquiry
 from lfitx._audit.privacy.rounding import Crowd
-from lfitx._audit.privacy.shown import shown_rates
+from lfitx._audit.privacy.shown import recount
 from lfitx._audit.question import Question
 from lfitx._audit.report import GoodOutcome, Report
 from lfitx._core.records import load
@@ -34,9 +34,10 @@ def with_few_hidden(inquiry: Inquiry, questions: Sequence[Question]) -> Report:
 
 def _uncounted(inquiry: Inquiry) -> Iterator[str]:
     population = inquiry.population
-    if rows := int((population.known & ~shown_rates(inquiry).rows).sum()):
+    if recount(inquiry):
+        rows = int((population.known & ~population.counted).sum())
         yield (
-            f"The rates that are shown leave out {count(rows, 'row', 'rows')} in groups of under "
+            f"The figures that are shown leave out {count(rows, 'row', 'rows')} in groups of under "
             f"{population.settings.hide_below} people, whose outcomes would otherwise follow by "
             "subtraction. The verdicts rest on everyone."
         )

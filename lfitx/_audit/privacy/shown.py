@@ -11,14 +11,16 @@ import pandas as pd
 from lfitx._audit.inquiry import Inquiry, shared
 from lfitx._audit.privacy.sums import PublishedSums
 from lfitx._audit.report import Scope
-from lfitx._core.cells import Flags
 from lfitx._core.states import find_states
 from lfitx._population.groups import Group, Groups
 from lfitx._population.population import Population
 
 
 class GroupCell(NamedTuple):
-    """A group, over the whole table or in the stratum at some position."""
+    """A group, over the whole table or in the stratum at some position.
+
+    With an empty ``scope`` it is everyone there.
+    """
 
     scope: Scope
     group: Group
@@ -27,9 +29,8 @@ class GroupCell(NamedTuple):
 
 @dataclass(frozen=True)
 class Shown:
-    """The figures are those of ``rows``. The ``hidden`` cells have people, but get no figure."""
+    """The figures are of the rows that are counted. ``hidden`` cells have people, but get none."""
 
-    rows: Flags
     hidden: frozenset[GroupCell]
 
     def shows(self, about: str | Scope, *groups: Group, stratum: int | None = None) -> bool:
@@ -40,38 +41,21 @@ class Shown:
 
 @shared
 def shown_rates(inquiry: Inquiry) -> Shown:
-    """Choose whose rates are shown. They are everyone's, unless a judged group would give way.
-
-    A tiny group's outcomes are what one attribute's groups add up to, less what another's do.
-    Where only a judged group could be hidden with it, its people count in nobody's rate instead.
-    """
-    population = inquiry.population
-
-    def lost(shown: Shown) -> int:
-        return sum(
-            not shown.shows(name, groups.labels[code])
-            for name, groups in population.groups.items()
-            for code in groups.judged.nonzero()[0]
-        )
-
-    shown = _choose(population, population.known, population.comparisons)
-    if lost(shown) and (rows := _outside_tiny_groups(population)).sum() < population.known.sum():
-        return min(shown, _choose(population, rows, population.comparisons), key=lost)
-    return shown
+    """Choose whose rates are shown."""
+    return _choose(inquiry.population, inquiry.population.comparisons)
 
 
 @shared
 def shown_amounts(inquiry: Inquiry) -> Shown:
-    """Choose whose amounts are shown. The people of a tiny group count in nobody's mean."""
-    population = inquiry.population
-    return _choose(population, _outside_tiny_groups(population), list(population.groups.values()))
+    """Choose whose amounts are shown. Intersections have none."""
+    return _choose(inquiry.population, list(inquiry.population.groups.values()))
 
 
 @shared
 def recount(inquiry: Inquiry) -> Inquiry | None:
-    """Give the inquiry without the outcomes that count in no rate, if there are any."""
-    population, rows = inquiry.population, shown_rates(inquiry).rows
-    if (kept := rows | ~population.known).all():
+    """Give the inquiry without the rows that are not counted, if other groups hold them."""
+    population, rows = inquiry.population, inquiry.population.counted
+    if (kept := rows | ~population.known).all() or len(population.groups) == 1:
         return None
     flags = ("pool", "decided", "passed", "skipped", "out")
     stages = (replace(x, **{k: getattr(x, k) & kept for k in flags}) for x in population.stages)
@@ -84,17 +68,6 @@ def recount(inquiry: Inquiry) -> Inquiry | None:
 def shown_effects(inquiry: Inquiry) -> Shown:
     """Give the one of those two that gaps and effects are measured in."""
     return (shown_rates if inquiry.population.amounts is None else shown_amounts)(inquiry)
-
-
-def _outside_tiny_groups(population: Population) -> Flags:
-    """To leave out one attribute's tiny groups can make another's tiny."""
-    rows, fewest = population.known.copy(), population.settings.hide_below
-    while True:
-        sample, every = population.sample.take(rows), population.groups.values()
-        sizes = (sample.headcounts(x.codes[rows], len(x))[x.codes] for x in every)
-        if not (few := rows & np.any([own < fewest for own in sizes], axis=0)).any():
-            return rows
-        rows &= ~few
 
 
 class _Rank(IntEnum):
@@ -114,12 +87,12 @@ class _Sum(NamedTuple):
     rank: _Rank
     rows: int
     parts: list[int]
-    cell: GroupCell | None
+    cell: GroupCell
 
 
-def _choose(population: Population, rows: Flags, every: Sequence[Groups]) -> Shown:
+def _choose(population: Population, every: Sequence[Groups]) -> Shown:
     """Offer the sums from the most wanted, so that it is the small ones that give way."""
-    strata, fewest = population.strata, population.settings.hide_below
+    strata, fewest, rows = population.strata, population.settings.hide_below, population.counted
     places = np.zeros(len(rows), dtype=np.int32) if strata is None else strata.codes
     parts = find_states(np.column_stack([places, *(x.codes for x in population.groups.values())]))
     persons = np.arange(len(rows)) if population.people is None else population.people
@@ -152,12 +125,14 @@ def _choose(population: Population, rows: Flags, every: Sequence[Groups]) -> Sho
                     groups.names, groups.labels[code % len(groups)], code // len(groups)
                 )
                 offers.append(_Sum(_Rank.GROUP_IN_STRATUM, size, own, cell))
-    # No table lists a stratum's own total, but a rule or a term of a regression can tell it.
-    if strata is not None:
-        offers += [_Sum(_Rank.STRATUM, size, own, None) for _, size, own in split(places)]
+    # No table lists a stratum's own total, but a rule, a term of a regression or the shares of
+    # its quarters can tell it. So no group is shown in a stratum whose total could not be.
+    for at, size, own in split(places) if strata is not None else ():
+        offers.append(_Sum(_Rank.STRATUM, size, own, GroupCell((), None, at)))
 
-    sums, hidden = PublishedSums(people, fewest), set()
+    sums, hidden = PublishedSums(people, fewest), set[GroupCell]()
+    sums.publish(sizes.nonzero()[0].tolist())  # The rules and the summary can tell the total.
     for offer in sorted(offers, key=lambda x: (x.rank, -x.rows)):
-        if not sums.publish(offer.parts) and offer.cell:
+        if GroupCell((), None, offer.cell.stratum) in hidden or not sums.publish(offer.parts):
             hidden.add(offer.cell)
-    return Shown(rows, frozenset(hidden))
+    return Shown(frozenset(hidden))

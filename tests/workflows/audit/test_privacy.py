@@ -184,10 +184,9 @@ def scattered(seed):
 def sums_shown(staff, report, names, key, figure, outcome):
     """Give the rows of each sum that a report states, after checking that it is of those rows."""
     counted = np.ones(len(staff), dtype=bool)
-    if key == "quartiles" or any("leave out" in x for x in report["notes"]):
-        for _ in names:
-            sizes = (staff[x].map(staff[x][counted].value_counts()) for x in names)
-            counted &= np.all([x >= 5 for x in sizes], axis=0)
+    for name in names * 2:
+        tiny = counted & (staff[name].map(staff[name][counted].value_counts()) < 5)
+        counted &= ~tiny.to_numpy() | (tiny.sum() >= 5)
     tables = [([x], True, report["protected"][x]) for x in names]
     for name in names:
         own = report["protected"][name]["strata"]["tables"]
@@ -220,6 +219,15 @@ def test_no_sum_over_a_few_people_follows_wherever_they_are(seed):
         by_cell = [x.groupby(cells).any() for x in sums]
         assert len(sums) >= 4
         assert not few_exposed(by_cell, cells.value_counts().sort_index().tolist())
+
+
+def test_no_group_is_shown_in_a_stratum_whose_total_would_give_somebody_away():
+    jobs = {"chief": "M", "driver": "F" + "M" * 7, "clerk": "FM" * 20, "nurse": "FM" * 20}
+    staff = pd.DataFrame([(k, x) for k, own in jobs.items() for x in own], columns=["job", "sex"])
+    staff["pay"] = np.random.default_rng(0).normal(40_000, 4_000, len(staff))
+    report = report_dict(asked("groups amounts strata", staff, "pay", by=("job",)))
+    tables = report["protected"]["sex"]["strata"]["tables"]
+    assert {x["stratum"] for x in tables if x["quartiles"]} == {"clerk"}
 
 
 def applicants(tiny):
@@ -264,6 +272,15 @@ def test_no_count_or_rate_depends_on_the_outcomes_of_a_tiny_group():
     told = [str(x) for x in findings(hired)]
     assert any(x.startswith("Outcomes differ by race: ") for x in told)
     assert any("leave out 2 rows" in x for x in told)
+
+
+def test_the_summary_counts_nobody_of_a_tiny_group():
+    def summary(*other):
+        frame = counted(male=(60, 40), female=(50, 50), other=other)
+        return report_dict(asked("summary", frame, engine="python"))["summary"]
+
+    assert summary(2, 0)["rules"]
+    assert summary(2, 0) == summary(0, 2)
 
 
 def test_a_gate_reads_the_ratio_of_a_group_that_is_hidden(cli, tmp_path):

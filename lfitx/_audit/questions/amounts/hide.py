@@ -18,7 +18,7 @@ from lfitx._audit.questions.amounts.record import Amount, Amounts, GroupAmounts
 def hide(inquiry: Inquiry) -> Answers:
     """Give each attribute's amounts as they are shown."""
     for name, found in inquiry.report.each(Amounts).items():
-        (rows,) = shown_amounts(inquiry).rows.nonzero()
+        (rows,) = inquiry.population.counted.nonzero()
         shows = partial(shown_amounts(inquiry).shows, name)
         yield name, amounts_shown(inquiry, name, rows, found.amounts, shows)
 

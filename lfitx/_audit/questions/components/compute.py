@@ -36,7 +36,7 @@ def answer(inquiry: Inquiry) -> Answers:
         return
     # The share who get a part is a rate, and is shown of the same people as the outcome's.
     shown, strata = shown_rates(inquiry), population.strata
-    (rows,) = (shown.rows | ~population.known).nonzero()
+    (rows,) = (population.counted | ~population.known).nonzero()
     for name, groups in population.groups.items():
         shows = partial(shown.shows, name)
         whole = [x for each in components for x in _gaps(population, groups, each, rows, shows)]

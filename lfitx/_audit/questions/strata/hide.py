@@ -46,7 +46,7 @@ def _stratum(inquiry: Inquiry, name: str, at: int, table: Stratum) -> Stratum:
         return table
     assert inquiry.population.strata is not None
     shown = shown_amounts(inquiry)
-    (rows,) = (shown.rows & (inquiry.population.strata.codes == at)).nonzero()
+    (rows,) = (inquiry.population.counted & (inquiry.population.strata.codes == at)).nonzero()
     own = amounts_shown(inquiry, name, rows, table.amounts, partial(shown.shows, name, stratum=at))
     return replace(table, quartiles=own.quartiles, amounts=own.amounts)
 
@@ -67,10 +67,10 @@ def _recounted(population: Population, name: str, at: int, table: Stratum) -> St
 
 def _pooled(inquiry: Inquiry, name: str, line: Pooled) -> Pooled:
     """The shortfall is one more sum over all the cells, and the crude figures are two rates."""
-    population, shown = inquiry.population, shown_rates(inquiry).rows
+    population = inquiry.population
     groups = population.groups[name]
     codes = [groups.labels.index(x) for x in (line.group, line.reference)]
-    rows = shown & np.isin(groups.codes, codes)
+    rows = population.counted & np.isin(groups.codes, codes)
     own, sample = groups.codes[rows], population.sample.take(rows)
     crude = fourfolds(own == codes[0], population.favored[rows], np.zeros_like(own), sample)
     gap, odds = crude.gap(), crude.odds_ratio()
