@@ -103,9 +103,9 @@ class Report(Heading):
         titles = self.scopes if crossed else self.protected
         return {title: x for title in titles if (x := self.get(cls, title)) is not None}
 
-    def get(self, cls: type[R], title: str) -> R | None:
-        """Give one attribute's record, or None if the question was not put."""
-        return self.answers.get(self.scopes[title], {}).get(cls)
+    def get(self, cls: type[R], title: str | None = None) -> R | None:
+        """Give one attribute's record, or the whole's, or None if the question was not put."""
+        return self.answers.get(() if title is None else self.scopes[title], {}).get(cls)
 
     def of(self, cls: type[R], title: str | None = None) -> R:
         """Give a record that every audit has: one attribute's, or else that of the whole."""

@@ -12,6 +12,7 @@ from lfitx._audit.questions.stages.record import Stages
 from lfitx._audit.report import Report
 from lfitx._pages.wording import joined
 from lfitx._population.headers import PAY, says
+from lfitx._population.settings import Settings
 
 _NAMES = (
     *("target", "protected", "weight", "count", "person", "by", "stages", "components"),
@@ -78,13 +79,11 @@ def _review(report: Report) -> tuple[str, str]:
 
 
 def command(report: Report, verb: str, *extra: str, table: str | None = None) -> str:
-    """Write a command with the roles that this audit had, or nothing if a model decided."""
+    """Write a command with the options that this audit had, or nothing if a model decided."""
     if report.source != "column":
         return ""
-    settings, words = (
-        report.run.settings,
-        ["lfitx", verb, table or report.run.table.file or "TABLE"],
-    )
+    settings, source = report.run.settings, report.run.table
+    words = ["lfitx", verb, table or source.file or "TABLE", *(source.reading or ())]
     for option in (*_NAMES[:2], "favorable", *_NAMES[2:], "truth_favorable", "controls"):
         given = settings.get(option)
         values = given if isinstance(given, list) else [] if given is None else [given]
@@ -106,8 +105,9 @@ def command(report: Report, verb: str, *extra: str, table: str | None = None) ->
             words += [x for each in values for x in (flag, f"{column}{each}")]
     for name, labels in (settings.get("labels") or {}).items():
         words += [x for code, text in labels.items() for x in ("--label", f"{name}:{code}={text}")]
-    if settings.get("min_share"):
-        words += ["--min-share", str(settings["min_share"])]
+    for option in ("min_group", "min_share", "hide_below", "redraws"):
+        if (given := settings.get(option)) not in (None, getattr(Settings, option)):
+            words += [f"--{option.replace('_', '-')}", str(given)]
     if report.run.seed:
         words += ["--seed", str(report.run.seed)]
     return shlex.join([*words, *extra, "--out", "NEW_FOLDER"])

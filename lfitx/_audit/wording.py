@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from lfitx._audit.report import Report, Unit
 from lfitx._pages.wording import span
@@ -101,3 +102,8 @@ def could_be_chance(p_value: float | None = None, ends: Sequence[float] = ()) ->
 def sentence(words: str) -> str:
     """Begin some words with a capital, and end them with a full stop."""
     return f"{words[:1].upper()}{words[1:]}."
+
+
+def p_or_one(line: Any) -> float:
+    """Give a record's p-value to sort by. An untested one goes last."""
+    return 1.0 if line.p_value is None else line.p_value

@@ -64,7 +64,7 @@ class Inputs:
         values = cache(lambda column: _distinct(design.tree[:, column]))
         self.design, self._values = design, values
         self._shapes = cache(
-            lambda column, *most: _Terms.of(design.shapes(column, *most)[values(column)[1]])
+            lambda column, *most: _ShortRows.of(design.shapes(column, *most)[values(column)[1]])
         )
         self._line = cache(lambda column: _factors(design, column, 1)[values(column)[1]])
 
@@ -88,15 +88,19 @@ class Inputs:
         places = np.vstack([x.places + at for x, at in zip(blocks, starts, strict=False)])
         return by_rows(heights.T, places.T, starts[-1])
 
-    def _terms(self, columns: Interaction, rows: NDArray[np.intp]) -> tuple["_Terms", "_Terms"]:
+    def _terms(
+        self, columns: Interaction, rows: NDArray[np.intp]
+    ) -> tuple["_ShortRows", "_ShortRows"]:
         most = () if len(columns) == 2 else (_TRIPLE_SHAPES,)
         codes = {column: self._values(column)[0][rows] for column in columns}
         product = reduce(np.multiply, (self._line(c)[codes[c], 0] for c in columns))
-        surface = reduce(_Terms.crossed, (self._shapes(c, *most).take(codes[c]) for c in columns))
-        return _Terms(product[None], np.zeros((1, len(rows)), dtype=np.int32), 1), surface
+        surface = reduce(
+            _ShortRows.crossed, (self._shapes(c, *most).take(codes[c]) for c in columns)
+        )
+        return _ShortRows(product[None], np.zeros((1, len(rows)), dtype=np.int32), 1), surface
 
 
-class _Terms(NamedTuple):
+class _ShortRows(NamedTuple):
     """A sparse matrix with few entries in a row. Each array has a column for each of its rows."""
 
     heights: Floats
@@ -104,20 +108,22 @@ class _Terms(NamedTuple):
     width: int
 
     @classmethod
-    def of(cls, matrix: sparse.csr_array) -> "_Terms":
+    def of(cls, matrix: sparse.csr_array) -> "_ShortRows":
         sizes = np.diff(matrix.indptr)
         filled = np.arange(sizes.max()) < sizes[:, None]
         heights, places = np.zeros(filled.shape), np.zeros(filled.shape, dtype=np.int32)
         heights[filled], places[filled] = matrix.data, matrix.indices
         return cls(heights.T.copy(), places.T.copy(), matrix.shape[1])
 
-    def take(self, rows: Codes) -> "_Terms":
-        return _Terms(self.heights.take(rows, axis=1), self.places.take(rows, axis=1), self.width)
+    def take(self, rows: Codes) -> "_ShortRows":
+        return _ShortRows(
+            self.heights.take(rows, axis=1), self.places.take(rows, axis=1), self.width
+        )
 
-    def crossed(self, other: "_Terms") -> "_Terms":
+    def crossed(self, other: "_ShortRows") -> "_ShortRows":
         """Multiply every column of this matrix by every column of the other."""
         shape = -1, self.heights.shape[1]
-        return _Terms(
+        return _ShortRows(
             (self.heights[:, None] * other.heights).reshape(shape),
             (self.places[:, None] * other.width + other.places).reshape(shape),
             self.width * other.width,
@@ -132,7 +138,7 @@ def _distinct(cells: Floats) -> tuple[Codes, NDArray[np.intp]]:
     return codes, examples
 
 
-def _triples(lines: Floats, errors: Floats) -> list[Interaction]:
+def _triples(lines: NDArray[np.float32], errors: Floats) -> list[Interaction]:
     """Test the plain product of every three columns."""
     triples = np.array(list(combinations(range(lines.shape[1]), 3)), dtype=np.intp).reshape(-1, 3)
     squares = np.zeros((lines.shape[1],) * 3)
@@ -144,7 +150,7 @@ def _triples(lines: Floats, errors: Floats) -> list[Interaction]:
     return _least_likely(triples, chdtrc(1, squares[tuple(triples.T)]) * len(errors))
 
 
-def _squared_scores(factors: Floats, error: Floats) -> Floats:
+def _squared_scores(factors: NDArray[np.float32], error: Floats) -> Floats:
     signed = factors.T * error
     return (signed @ factors).astype(np.float64) ** 2 / (signed**2 @ factors**2 + 1)
 

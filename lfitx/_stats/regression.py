@@ -26,6 +26,11 @@ _DEPENDENT = 1e-9
 _CERTAIN = 25  # In log odds.
 
 
+def as_ratio(log: float) -> float:
+    """Undo a logarithm. The far end of a very wide interval must not overflow."""
+    return math.exp(min(log, 700))
+
+
 @dataclass(frozen=True)
 class Coefficient(Estimate):
     """A coefficient with its standard error, and Wald's interval and test."""

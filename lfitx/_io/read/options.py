@@ -35,6 +35,16 @@ class ReadOptions:
         self.names, self.types, self.separator = _names(names), _types(types), _separator(separator)
         self.decimal, self.encoding, self.sheet = decimal, encoding, sheet
 
+    def words(self) -> list[str]:
+        """Give the options with which a command would read the file alike."""
+        given = [
+            ("--names", self.names and ",".join(self.names)),
+            *(("--type", f"{name}={kind}") for name, kind in self.types.items()),
+            ("--separator", SEPARATORS.get(self.separator or "", self.separator)),
+            *(("--decimal", self.decimal), ("--encoding", self.encoding), ("--sheet", self.sheet)),
+        ]
+        return [word for flag, value in given if value for word in (flag, value)]
+
     def types_for(self, names: Sequence[str]) -> dict[str, Kind]:
         """Give the types that are settled for these columns, under the table's spelling."""
         wanted = ({} if self.schema is None else pinned_types(self.schema)) | self.types

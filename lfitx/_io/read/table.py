@@ -10,7 +10,7 @@ from lfitx._core.errors import InputError, LimitError, listing
 from lfitx._core.files import PathLike
 from lfitx._core.names import find_columns, told_apart
 from lfitx._core.progress import track
-from lfitx._core.source import FILE
+from lfitx._core.source import FILE, READING
 from lfitx._io.read.account import Account
 from lfitx._io.read.arff import is_arff, read_arff
 from lfitx._io.read.columns import typed_frame
@@ -88,7 +88,7 @@ def read_with(path: str, options: ReadOptions) -> pd.DataFrame:
         raise type(error)(f"Cannot read {source}: {error}") from None
     account.tell(source, len(frame))
     frame = frame if options.schema is None else respelled(frame, options.schema)
-    frame.attrs[FILE] = os.path.basename(source)
+    frame.attrs |= {FILE: os.path.basename(source), READING: options.words()}
     return frame
 
 

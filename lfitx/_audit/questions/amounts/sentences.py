@@ -9,14 +9,23 @@ from lfitx._audit.questions.amounts.record import Amount, Amounts
 from lfitx._audit.questions.groups.evidence import of_gap
 from lfitx._audit.questions.groups.record import Rates
 from lfitx._audit.report import Report
-from lfitx._audit.wording import could_be_chance, lead_or_lag, level, sentence, share_words
+from lfitx._audit.wording import (
+    could_be_chance,
+    lead_or_lag,
+    level,
+    p_or_one,
+    sentence,
+    share_words,
+)
 from lfitx._pages.wording import joined, p_text, percent
 
 
 def findings(report: Report) -> Iterator[Finding]:
     """Give a finding for each group, the surest first. The first screen tells one of them."""
     for name, found in report.each(Amounts).items():
-        lines = sorted(found.amounts, key=lambda x: (not (x.confirmed and is_large(x)), _p(x)))
+        lines = sorted(
+            found.amounts, key=lambda x: (not (x.confirmed and is_large(x)), p_or_one(x))
+        )
         standings = [report.standings[of_amount(name, line)] for line in lines]
         for line, severity in zip(lines, standings, strict=True):
             headline = sentence(mean_text(report, name, line))
@@ -48,10 +57,6 @@ def mean_text(report: Report, name: str, line: Amount) -> str:
         f"{people(report, name, line.reference)} ({level(line.mean)} against "
         f"{level(line.reference_mean)})"
     )
-
-
-def _p(line: Amount) -> float:
-    return 1.0 if line.p_value is None else line.p_value
 
 
 def _is_told(report: Report, name: str, line: Amount) -> bool:

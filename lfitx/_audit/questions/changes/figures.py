@@ -16,6 +16,7 @@ from lfitx._audit.questions.groups.record import GroupRate, Rates
 from lfitx._audit.questions.strata.record import Strata, WithinStrata
 from lfitx._audit.report import Report
 from lfitx._population.groups import Group
+from lfitx._stats.regression import as_ratio
 from lfitx._stats.shares import Z_95, Estimate, Rate, difference, ratio, stored_rate
 
 
@@ -108,7 +109,7 @@ def _pooled_gap(part: AuditedPart, group: Group, other: Group, level: float) -> 
     lines = part.strata.pooled_amounts if part.strata else ()
     known = {(x.group, x.reference): (x.gap, x.low, x.high) for x in lines if x.logarithm}
     logs = _either_way(known, (group, other), level)
-    return Estimate(*(math.expm1(min(x, 700)) for x in astuple(logs))) if logs else None
+    return Estimate(*(as_ratio(x) - 1 for x in astuple(logs))) if logs else None
 
 
 def _pooled_odds(part: AuditedPart, group: Group, other: Group, level: float) -> Estimate | None:
@@ -118,7 +119,7 @@ def _pooled_odds(part: AuditedPart, group: Group, other: Group, level: float) ->
         if x.odds_ratio and x.low and x.high and min(x.odds_ratio, x.low, x.high) > 0
     }
     logs = _either_way(known, (group, other), level)
-    return Estimate(*(math.exp(min(x, 700)) for x in astuple(logs))) if logs else None
+    return Estimate(*(as_ratio(x) for x in astuple(logs))) if logs else None
 
 
 def _either_way(

@@ -1,6 +1,5 @@
 """Split each group's gap into the parts that the columns account for, and what is left."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +11,7 @@ from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.questions.gaps.record import Benchmark, Gap, Gaps, Part
 from lfitx._audit.questions.proxies.record import PROXY_STRENGTH
 from lfitx._population.population import Population
+from lfitx._stats.regression import as_ratio
 from lfitx._stats.sensitivity import Sensitivity
 from lfitx._stats.shares import Z_95
 
@@ -81,7 +81,7 @@ def _with_odds(gap: Gap, controlled: Controlled, code: int) -> Gap:
             f"{fit.set_aside:,} rows take no part, as all who share a control's value with them "
             "have the same outcome"
         )
-    ratio, low, high = (math.exp(min(x, 700)) for x in (log.value, *log.interval))
+    ratio, low, high = (as_ratio(x) for x in (log.value, *log.interval))
     return replace(gap, odds_ratio=ratio, odds_low=low, odds_high=high, odds_reason=note)
 
 

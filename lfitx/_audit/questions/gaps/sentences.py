@@ -1,6 +1,5 @@
 """What the report says in answer."""
 
-import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -22,6 +21,7 @@ from lfitx._audit.wording import (
     share_words,
 )
 from lfitx._pages.wording import joined, plural, span
+from lfitx._stats.regression import as_ratio
 
 _MOST_NAMED = 3
 _NEXT_TO_NOTHING = 0.02  # As a share of the interval's width.
@@ -193,9 +193,7 @@ def _regression(report: Report, name: str, gap: Gap) -> Iterator[str]:
     """Say what the usual regression on the controls gives."""
     for line in _amounts(report, name, gap):
         if line.log_adjusted is not None and line.log_interval is not None:
-            share, *ends = (
-                math.expm1(min(x, 700)) for x in (line.log_adjusted, *line.log_interval)
-            )
+            share, *ends = (as_ratio(x) - 1 for x in (line.log_adjusted, *line.log_interval))
             yield (
                 f"A regression of the logarithm on the controls gives {line.log_adjusted:+.3f}, or "
                 f"{share_words(share)} ({share_interval(*ends)})."

@@ -1,12 +1,12 @@
 """What the report says in answer."""
 
-import math
 from collections.abc import Iterator
 
 from lfitx._audit.finding import Finding
 from lfitx._audit.questions.regression.record import RegressionFit, TermEstimate, WholeRegression
 from lfitx._audit.report import Report
 from lfitx._pages.wording import count, joined, plural
+from lfitx._stats.regression import as_ratio
 
 _ERRORS = {
     "classical": "The standard errors are the model's own.",
@@ -27,7 +27,7 @@ def findings(report: Report) -> Iterator[Finding]:
 def odds_ratios(line: TermEstimate) -> list[float | None]:
     """Give a logistic term's odds ratio and the ends of its interval."""
     logs = line.estimate, line.low, line.high
-    return [None if x is None else math.exp(min(x, 700)) for x in logs]
+    return [None if x is None else as_ratio(x) for x in logs]
 
 
 def digits(number: float | None) -> str:

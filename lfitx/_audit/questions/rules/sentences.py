@@ -12,7 +12,7 @@ from lfitx._pages.wording import count, percent
 
 def findings(report: Report) -> Iterator[Finding]:
     """Say how large the program is, and which attribute it leans on more than the baseline's."""
-    if (full := report.answers.get((), {}).get(FullProgram)) is None:
+    if (full := report.get(FullProgram)) is None:
         return
     yield from leader(full)
     rules, trust = count(full.program.rules, "rule", "rules"), full.trust

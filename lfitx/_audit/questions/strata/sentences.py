@@ -1,6 +1,5 @@
 """What the report says in answer."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -28,12 +27,14 @@ from lfitx._audit.wording import (
     lead_or_lag,
     level,
     outcome_words,
+    p_or_one,
     share_interval,
     share_words,
     signed,
 )
 from lfitx._pages.wording import joined, p_text, span
 from lfitx._population.groups import Group
+from lfitx._stats.regression import as_ratio
 
 _MOST_NAMED = 3  # On each side.
 _MOST_LISTED = 100
@@ -46,7 +47,9 @@ def findings(report: Report) -> Iterator[Finding]:
         strata = found.strata
         whole = [_pooled(report, name, strata, line) for line in strata.pooled]
         whole += [_pooled_amount(report, name, strata, line) for line in strata.pooled_amounts]
-        whole.sort(key=lambda x: (x.severity != "alert", x.severity == "untested", _p(x.detail)))
+        whole.sort(
+            key=lambda x: (x.severity != "alert", x.severity == "untested", p_or_one(x.detail))
+        )
         # The first screen has room for one group's average, and for a stratum on each side.
         yield from (
             replace(x, brief=x.headline * (x is whole[0] and x.severity != "untested"))
@@ -54,10 +57,6 @@ def findings(report: Report) -> Iterator[Finding]:
         )
         yield from _singles(report, name, strata, told=any(x.severity == "alert" for x in whole))
         yield from _flagged(report, name, strata)
-
-
-def _p(line: Pooled | PooledAmount | StratumGap | Amount) -> float:
-    return 1.0 if line.p_value is None else line.p_value
 
 
 def _severity(report: Report, name: str, line: Pooled | PooledAmount) -> Severity:
@@ -129,7 +128,7 @@ def _pooled_amount(report: Report, name: str, strata: Strata, line: PooledAmount
     size, reach = lead_or_lag(line.gap, "amount"), interval(line.low, line.high, "amount")
     figure = f"{signed(line.gap, 'amount')} with a standard error of {level(line.error or 0)}"
     if line.logarithm:
-        gap, low, high = (math.expm1(min(x, 700)) for x in (line.gap, line.low, line.high))
+        gap, low, high = (as_ratio(x) - 1 for x in (line.gap, line.low, line.high))
         size, reach = share_words(gap), share_interval(low, high)
         figure = f"{line.gap:+.4f} in logarithms, with a standard error of {line.error:.4f}"
     doubt = (
@@ -150,7 +149,7 @@ def confirmed_singles(strata: Strata) -> list[Single]:
     for table in strata.tables:
         lines: list[StratumGap | Amount] = [*table.gaps, *(table.amounts or ())]
         found |= {(table.stratum, x.group): (table, x) for x in lines if x.confirmed}
-    return sorted(found.values(), key=lambda pair: _p(pair[1]))
+    return sorted(found.values(), key=lambda pair: p_or_one(pair[1]))
 
 
 def listed_strata(report: Report, strata: Strata) -> list[Stratum]:
@@ -252,7 +251,7 @@ def _flagged(report: Report, name: str, strata: Strata) -> Iterator[Finding]:
         yield finding(headline=f"The ratio is below four fifths {joined(low)}, {doubt}")
     apart = [
         (
-            _p(line),
+            p_or_one(line),
             f"{people(report, name, line.group)} where {where} ({share_words(line.mean_gap)})",
         )
         for table, where in tables

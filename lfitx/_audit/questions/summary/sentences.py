@@ -10,7 +10,7 @@ from lfitx._pages.wording import count, percent
 
 def summary_of(report: Report) -> Summary | None:
     """Give the summary, which a report of the first release lacks."""
-    found = report.answers.get((), {}).get(Summarized)
+    found = report.get(Summarized)
     return found.summary if found else None
 
 
