@@ -28,8 +28,9 @@ ROLES: dict[str, Any] = {"protected": "sex", "favorable": "yes", "engine": "pyth
 # Each has an effect, its size, and the share of the runs that it gets.
 PENALTIES = {
     "25 points in a tenth of the rows": ("subgroup", 0.25, 1.0),
-    "10 points everywhere": ("points", 0.1, 0.3),
-    "Half the odds everywhere": ("odds", 0.7, 0.3),
+    "15 points in a tenth of the rows": ("subgroup", 0.15, 1.0),
+    "10 points everywhere": ("points", 0.1, 1.0),
+    "Half the odds everywhere": ("odds", 0.7, 1.0),
     "None": ("points", 0.0, 0.4),
 }
 

@@ -6,9 +6,11 @@ by the expected outcome, nor by the sum of what each column adds to it.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import logit
@@ -26,7 +28,7 @@ _FURTHEST = 0.6  # Two people drawn at random are about 1 apart.
 _IDLE_WEIGHT = 0.1  # Of the mean weight. A column that seems to count for nothing counts this much.
 _ADVANTAGE = 3.0  # Being better in one column counts this much more than being worse.
 _TIE = 1e-6
-_BLOCK = 1_000
+_BLOCK = 128  # People whose candidates fit in the processor's cache.
 
 Rows = NDArray[np.intp]
 
@@ -70,24 +72,33 @@ def find_comparators(
     key = cells * (float(np.ptp(total)) + 1) + total
     pool = pool[np.argsort(key[pool], kind="stable")]
     found = np.full((len(listed), MOST_COMPARATORS), -1)
-    for start in range(0, len(listed) if len(pool) else 0, _BLOCK):
-        own = listed[start : start + _BLOCK, None]
-        at = np.searchsorted(key[pool], key[own] + 10 * _TIE) - np.arange(1, _CANDIDATES + 1)
-        others = pool[at.clip(0)]
-        distance, advantage = np.zeros((2, *others.shape), dtype=np.float32)
-        for x in columns:
-            distance += x.weight * np.minimum(np.abs(x.places[others] - x.places[own]) * x.step, 2)
-            advantage += np.maximum(x.merits[others] - x.merits[own], 0)
-        fit = (at >= 0) & (cells[others] == cells[own]) & (distance <= _FURTHEST)
-        fit &= (due[others] <= due[own] + tie) & (outcome[others] > outcome[own])
-        # Among equals, take those whose outcome is usual for such people, not the luckiest.
-        unusual = _TIE * np.abs(outcome[others] - due[others]) / unit
-        cost = np.where(fit, distance + _ADVANTAGE * advantage + unusual, np.inf)
+    starts = len(pool) - np.searchsorted(key[pool], key[listed] + 10 * _TIE)
+
+    def runs(values: NDArray[Any]) -> NDArray[Any]:
+        """Give a line for each start, with the values of the candidates from there downwards."""
+        padded = np.pad(values[pool[::-1]], (0, _CANDIDATES), constant_values=-1)
+        return sliding_window_view(padded, _CANDIDATES)
+
+    # Among equals, take those whose outcome is usual for such people, not the luckiest.
+    unusual = runs(_TIE * np.abs(outcome - due) / unit)
+    others, their_cells, their_due, their_outcome = map(
+        runs, (np.arange(size), cells, due, outcome)
+    )
+    theirs = [(x, runs(x.places), runs(x.merits)) for x in columns]
+    for start in range(0, len(listed), _BLOCK):
+        own, at = listed[start : start + _BLOCK, None], starts[start : start + _BLOCK]
+        distance, advantage = np.zeros((2, len(own), _CANDIDATES), dtype=np.float32)
+        for x, places, merits in theirs:
+            distance += x.weight * (np.abs(places[at] - x.places[own]) * x.step).clip(0, 2)
+            advantage += (merits[at] - x.merits[own]).clip(0, np.inf)
+        fit = (their_cells[at] == cells[own]) & (distance <= _FURTHEST)
+        fit &= (their_due[at] <= due[own] + tie) & (their_outcome[at] > outcome[own])
+        cost = np.where(fit, distance + _ADVANTAGE * advantage + unusual[at], np.inf)
         lines = np.arange(len(own))
         for place in range(MOST_COMPARATORS):
-            best = lines, cost.argmin(axis=1)
-            found[start + lines, place] = np.where(cost[best] < np.inf, others[best], -1)
-            cost[best] = np.inf
+            best = cost.argmin(axis=1)
+            found[start + lines, place] = np.where(cost[lines, best] < np.inf, others[at, best], -1)
+            cost[lines, best] = np.inf
     return found
 
 

@@ -18,6 +18,7 @@ PRIVATE = (
 )
 ADVICE = "The plan is arithmetic. Raises that go by group may need legal advice."
 _MOST_SHOWN = 100
+_MOST_BESIDE = 1_000  # More files than anyone reopens. Each takes four long lines.
 _OWN_COLUMNS = 9  # Of the comparators' table. Those that were held equal follow.
 _MOST_JOBS = 30
 _MOST_LINES = 1_000_000  # A sheet holds 1,048,576.
@@ -48,7 +49,8 @@ def page(
         "_review/review.html",
         summary=summary,
         private=None if people is None else PRIVATE,
-        listed=0 if people is None else len(people),
+        listed=(listed := 0 if people is None else len(people)),
+        in_workbook=_in_workbook(listed),
         amounts=people is not None and "shortfall" in people,
         files=[]
         if people is None or beside is None
@@ -62,16 +64,31 @@ def page(
     )
 
 
+def _in_workbook(listed: int) -> str:
+    if listed <= _MOST_BESIDE:
+        return "review.xlsx holds every file."
+    return (
+        f"In review.xlsx, the sheet 'people' lists all {listed:,} with the ids of their "
+        f"comparators. The sheet 'comparators' sets the first {_MOST_BESIDE:,} beside theirs."
+    )
+
+
+def _first_files(beside: pd.DataFrame, files: int) -> pd.DataFrame:
+    return beside[beside["role"].eq("listed").cumsum() <= files]
+
+
 def _files(
     people: pd.DataFrame, beside: pd.DataFrame, target: str
 ) -> Iterator[tuple[Any, str, list[list[str]]]]:
     """Give the first people's ids, what their figures say, and their tables with the headers."""
     start, held = 0, [*beside.columns[_OWN_COLUMNS:]]
+    lines = _first_files(beside, _MOST_SHOWN).to_dict("records")
     for person in people.head(_MOST_SHOWN).to_dict("records"):
         end, own = start + 1 + len(person["comparators"]), person["attribute"]
         others = [name for name in held if name != own]
-        lines = beside.iloc[start:end][["id", "group", "outcome", *others]].astype(object)
-        table = [["id", own, target, *others], *([*map(_cell, x)] for x in lines.to_numpy())]
+        names = ["id", "group", "outcome", *others]
+        table = [["id", own, target, *others]]
+        table += [[_cell(line[name]) for name in names] for line in lines[start:end]]
         if "chance" in person:
             said = f"The chance that their group made the difference is {person['chance']:.0%}."
         else:
@@ -97,13 +114,14 @@ def sheets(
 ) -> bytes:
     """Give review.xlsx."""
     listed = people.assign(comparators=[", ".join(map(str, x)) for x in people["comparators"]])
-    tables = {"people": listed, "comparators": beside}
+    tables = {"people": listed, "comparators": _first_files(beside, _MOST_BESIDE)}
     said = [PRIVATE, *summary.sentences, *summary.cautions]
     if summary.source.synthetic:
         said.insert(1, "The data is synthetic.")
     if plan is not None:
         tables |= {"raises": plan.raises, "cost by job": plan.by_job, "gaps": plan.gaps}
         said += [*plan.sentences, ADVICE]
+    said += [_in_workbook(len(people))] * (len(people) > _MOST_BESIDE)
     said += [
         f"The sheet {name!r} holds the first {_MOST_LINES:,} of {len(table):,} lines."
         for name, table in tables.items()
