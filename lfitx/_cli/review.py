@@ -68,6 +68,7 @@ def run(
 
     Example: lfitx review pay.csv --target salary --protected sex --by job --id badge --out out
     """
+    from lfitx._review.files import ADVICE
     from lfitx._review.plan import check_limits
     from lfitx._review.run import review
 
@@ -97,6 +98,7 @@ def run(
         )
     found.save(out, cap=cap, budget=budget)
     plan = found._plan(cap, budget)
-    for line in (*str(found).splitlines(), *(("", *plan.sentences) if plan else ())):
+    for line in (*str(found).splitlines(), *(("", *plan.sentences, ADVICE) if plan else ())):
         terminal.say(line)
-    terminal.note(f"Wrote {out / 'review.html'} and review.xlsx. They name people.")
+    named = "nobody" if found.people.empty else "people"
+    terminal.note(f"Wrote {out / 'review.html'} and review.xlsx. They name {named}.")

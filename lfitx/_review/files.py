@@ -17,6 +17,27 @@ PRIVATE = (
     "keep that. Hand over the audit's report instead."
 )
 ADVICE = "The plan is arithmetic. Raises that go by group may need legal advice."
+# Each goes into the workbook if a sheet has that column.
+_MEANINGS = {
+    "row": "'row' counts the table's rows from 1, without the header.",
+    "chance": (
+        "'expected' is the person's chance of the good outcome in the reference group, and "
+        "'chance' is the chance that their group made the difference. Both run from 0 to 1."
+    ),
+    "shortfall": (
+        "'expected' is what the person would get in the reference group, with a 95% range, and "
+        "'shortfall' is how much worse their own outcome is."
+    ),
+    "comparators": (
+        "Comparators are people of the reference group who are much like the listed person and no "
+        "better qualified, and yet had a better outcome. They are examples, and no proof."
+    ),
+    "cost": "In 'cost by job', 'share' is the cost over all the pay in that job: 0.01 is 1%.",
+    "before": (
+        "In 'gaps', 'before' and 'after' are the adjusted gap. If all pay is above zero they are "
+        "in logarithms, so -0.1 is 9.5% less."
+    ),
+}
 _MOST_SHOWN = 100
 _MOST_BESIDE = 1_000  # More files than anyone reopens. Each takes four long lines.
 _OWN_COLUMNS = 9  # Of the comparators' table. Those that were held equal follow.
@@ -127,7 +148,9 @@ def sheets(
         for name, table in tables.items()
         if len(table) > _MOST_LINES
     ]
-    about = pd.DataFrame({"about": [*said, *summary.notes]})
+    ours = {name for key, table in tables.items() if key != "comparators" for name in table}
+    meanings = [text for name, text in _MEANINGS.items() if name in ours]
+    about = pd.DataFrame({"about": [*said, *summary.notes, *meanings]})
     return workbook({k: _kept(x.head(_MOST_LINES)) for k, x in tables.items()} | {"about": about})
 
 

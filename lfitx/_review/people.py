@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lfitx._audit.inquiry import Inquiry
+from lfitx._core.cells import Flags
 from lfitx._core.checks import spare_name
 from lfitx._core.table import Column
 from lfitx._population.population import Population
@@ -60,7 +61,7 @@ def _listing(population: Population, harm: Harm, regression: Expectation | None)
         rows, expected = regression.amounts.index.to_numpy(), regression.amounts["expected"]
         shortfalls = sign * (expected.to_numpy() - population.amounts[rows])
         figures = regression.amounts.assign(shortfall=shortfalls)
-        chosen = shortfalls > _LEAST_SHORTFALL * np.abs(expected.to_numpy())
+        chosen = falls_short(figures)
         if sign * regression.gap >= 0:  # The group fares worse in a part of the table alone.
             chosen &= harm.losses[harm.parts[rows]] > 0
         if is_pass_mark(population):
@@ -68,6 +69,11 @@ def _listing(population: Population, harm: Harm, regression: Expectation | None)
     listed = rows[chosen & (population.groups[harm.attribute].codes[rows] == harm.group)]
     comparators = find_comparators(population, harm, figures["expected"], listed)
     return Listing(harm, figures, listed, comparators, regression)
+
+
+def falls_short(figures: pd.DataFrame) -> Flags:
+    """Flag those whose amount is worse than expected."""
+    return np.array(figures["shortfall"] > _LEAST_SHORTFALL * figures["expected"].abs())
 
 
 def row_numbers(population: Population) -> NDArray[np.int64]:

@@ -197,7 +197,8 @@ def _sentences(
         said[-1] += f" The largest is {percent(largest)} of the person's pay."
     for each, made_up, left in zip(payroll.gaps, gaps["share"], gaps["after"], strict=True):
         before, after = (gap_text(x, logs=payroll.logs) for x in (each.gap, left))
-        part = f"{made_up:.0%} of each shortfall" + " within the cap" * (cap is not None)
+        part = f"{made_up:.0%} of each shortfall" + " (in logarithms)" * payroll.logs
+        part += " within the cap" * (cap is not None)
         if limit is None or left > 1e-3 * each.gap:
             effect = f"closes their adjusted gap of {before}"
         else:

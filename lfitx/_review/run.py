@@ -100,7 +100,7 @@ def review(
         rows=report.rows,
         sentences=tuple(sentences.findings(inquiry, listings, people)),
         cautions=report.cautions,
-        notes=tuple(sentences.notes(inquiry)),
+        notes=tuple(sentences.notes(inquiry, ids)),
     )
     return Review(people, beside, TABLES["conclusions"](report), summary, payroll)
 

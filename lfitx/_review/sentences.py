@@ -2,15 +2,17 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import pandas as pd
+from numpy.typing import NDArray
 
 from lfitx._audit import naming
 from lfitx._audit.inquiry import Inquiry
 from lfitx._audit.report import Report
 from lfitx._pages.wording import count, joined
 from lfitx._review.harm import better, is_pass_mark
-from lfitx._review.people import Listing
+from lfitx._review.people import Listing, falls_short
 from lfitx._review.plan import gap_text, money
 
 _FIRST = 100
@@ -63,6 +65,12 @@ def _of_listing(inquiry: Inquiry, listing: Listing) -> Iterator[str]:
             f"By a regression that holds the other columns equal, {ours} get {size} {way} than "
             f"{theirs}, and {len(listing.listed):,} of them are listed."
         )
+        codes = population.groups[harm.attribute].codes[listing.figures.index]
+        if share := round(100 * falls_short(listing.figures)[codes == harm.reference].mean()):
+            yield (
+                f"Among {theirs}, {share}% also get {way} than expected, so one person's shortfall "
+                "proves nothing."
+            )
         return
     places = [f"Where {rule}" for rule in harm.rules]
     places.append("Elsewhere" if harm.rules else "Overall")
@@ -70,7 +78,7 @@ def _of_listing(inquiry: Inquiry, listing: Listing) -> Iterator[str]:
         listed = int((harm.parts[listing.listed] == part).sum())
         if not loss:
             if part == len(harm.rules):
-                yield f"Elsewhere the audit confirms no loss for {ours}, so none of them is listed."
+                yield f"Elsewhere the audit confirms no loss for {ours}, so none is listed there."
         elif regression:
             yield (
                 f"{place}, {ours} get {money(loss)} {way} in {population.target} than "
@@ -106,16 +114,22 @@ def _nobody(report: Report, name: str) -> str:
     if report.verdict("strata", name) == "found" and settings.get("controls") is None:
         strata = ",".join(settings["by"])
         said += f" To review with only the strata held equal, add --controls {shlex.quote(strata)}."
+    elif report.verdict("gap", name) == "found" and settings.get("controls") is None:
+        said += (
+            " A column that is held equal may itself be unfair. Name the fair ones with --controls."
+        )
     if report.verdict("stages", name) == "found":
         said += " To review one stage, make it the target."
     return said
 
 
-def notes(inquiry: Inquiry) -> Iterator[str]:
+def notes(inquiry: Inquiry, ids: NDArray[Any]) -> Iterator[str]:
     """Say what was held equal, and what was assumed about the table."""
     population = inquiry.population
     held = dict.fromkeys(str(x) for name in population.groups for x in population.held_equal(name))
     yield f"Held equal: {joined(held, _MOST_NAMED) or 'no column'}."
     if population.amounts is None:
         yield f"The good outcome is {population.target} = {population.favorable}."
+    if not pd.Index(ids).is_unique:
+        yield "Some rows share an id. Each is a file of its own, so go by the row's number too."
     yield from population.notes

@@ -1,11 +1,17 @@
 """A review of decisions lists the refused, with their chances and comparators."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
 
 import lfitx
+from lfitx._audit.conduct import answer
+from lfitx._audit.run import inquire
+from lfitx._review.chances import chances
+from lfitx._review.harm import find_harms
 
 ROLES = {"protected": "sex", "favorable": "yes", "engine": "python"}
 
@@ -51,6 +57,7 @@ def test_a_fair_table_lists_nobody_and_says_so_first(tmp_path):
     assert {"row", "id", "chance", "comparators"} <= set(found.people)
     assert str(found).startswith("The audit finds no effect of sex")
     assert "Outcomes do differ by sex overall" in str(found)
+    assert "may itself be unfair" in str(found)
     found.save(tmp_path)
     assert pd.read_excel(tmp_path / "review.xlsx", "people", engine="calamine").empty
 
@@ -70,6 +77,28 @@ def test_the_reference_is_listed_if_it_is_the_one_that_fares_worse():
     assert set(lists[0]["group"]) == {"f"}
     first, second = (x.set_index("row")["chance"].sort_index() for x in lists)
     assert first.to_dict() == pytest.approx(second.to_dict(), abs=0.03)
+
+
+def test_a_rule_that_chance_could_explain_does_not_lift_the_chances():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"sex": rng.choice(["f", "m"], 3_000), "skill": rng.integers(5, size=3_000)}
+    )
+    odds = 0.5 * frame["skill"] - 0.5 - 0.7 * (frame["sex"] == "f")
+    frame["hired"] = np.where(rng.random(3_000) < expit(odds), "yes", "no")
+    inquiry = inquire(frame, target="hired", **ROLES)
+    answer(inquiry)
+    (harm,) = find_harms(inquiry)
+    # The best of many sets of rows, drawn blindly, stands for a rule that was found by luck.
+    both = harm.comparison
+    sign, draws = np.sign(both.effect().value), rng.random((2_000, 3_000)) < 0.1
+    lucky = draws[np.argmax(sign * draws[:, both.rows] @ (both.group * both.outcome))]
+    losses = np.array([sign * both.effect_in(x[both.rows]).value for x in (lucky, ~lucky)])
+    assert losses[0] > 1.8 * harm.losses[0]
+    ruled = replace(harm, rules=("luck",), parts=(~lucky).astype(np.int32), losses=losses)
+    inside = frame.index[lucky & (frame["sex"] == "f") & (frame["hired"] == "no")]
+    plain, stated = (chances(inquiry.population, x)["chance"][inside].mean() for x in (harm, ruled))
+    assert stated == pytest.approx(plain, abs=0.05)
 
 
 def test_a_model_gives_exactly_those_whom_it_would_have_accepted():

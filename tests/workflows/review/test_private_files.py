@@ -1,13 +1,18 @@
 """The command, and files that name people."""
 
 import html
+import io
 import pickle
 import stat
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from python_calamine import CalamineWorkbook
+
+from lfitx._pages.workbook import workbook
 
 PAY = ["--target", "salary", "--protected", "sex", "--by", "job", "--engine", "python"]
 
@@ -32,6 +37,18 @@ def test_the_workbook_puts_each_person_above_their_comparators(loans, refused, t
     assert "The data is synthetic" in (tmp_path / "review.html").read_text()
 
 
+def test_every_kind_of_cell_comes_back_from_a_workbook():
+    mixed = [True, 1, 2.5e-20, " a & <b> ", "_x0041_", "a\x01b", "two\r\nlines", "né 😀", None, -3]
+    table = pd.DataFrame({"mixed": mixed, "whole": pd.array([None, *range(9)], dtype="Int64")})
+    content = workbook({"empty": table[:0], "full": table.assign(kind=pd.Categorical([*"ab"] * 5))})
+    sheet = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_name("full")
+    first, second, third = zip(*sheet.to_python()[1:], strict=True)
+    assert list(first) == ["" if x is None else x for x in mixed]
+    assert [x is True for x in first[:2]] == [True, False]
+    assert (second, third) == (("", *range(9)), ("a", "b") * 5)
+    assert openpyxl.load_workbook(io.BytesIO(content), read_only=True)["full"].max_row == 11
+
+
 def test_what_is_printed_or_shown_in_a_notebook_names_nobody(pay):
     shown = html.unescape(pay._repr_html_())
     assert "A plan of raises" in shown
@@ -51,6 +68,7 @@ def test_the_command_keeps_long_ids_and_markup_as_text(cli, staff, tmp_path):
     )
     assert result.code == 0, result.err
     assert "A cap of 2% cannot close the gap" in result.out
+    assert "legal advice" in result.out
     assert "1000000" not in result.out + result.err
     sheets = pd.read_excel(out / "review.xlsx", None, dtype=object, engine="calamine")
     assert [int(x) - 10**17 + 1 for x in sheets["raises"]["id"]] == sheets["raises"]["row"].tolist()
@@ -74,9 +92,14 @@ def test_the_command_refuses_bad_options(cli, staff, tmp_path, option, message):
 def test_one_command_closes_the_countys_gap_within_grades(cli, data, tmp_path):
     roles = ["--target", "Base_Salary", "--protected", "Gender", "--controls", "Grade"]
     assert cli("review", data / "county_payroll.csv", *roles, "--out", tmp_path).code == 0
-    raises = pd.read_excel(tmp_path / "review.xlsx", "raises", engine="calamine")
+    sheets = pd.read_excel(tmp_path / "review.xlsx", None, engine="calamine")
+    people, beside, raises = (sheets[x] for x in ("people", "comparators", "raises"))
     county = pd.read_csv(data / "county_payroll.csv")
     assert set(county["Gender"][raises["row"] - 1]) == {"F"}
+    assert len(people) == len(raises) > 2_000
+    assert people["comparators"][1_000:].notna().mean() > 0.9
+    assert beside["id"][beside["role"] == "listed"].tolist() == people["id"][:1_000].tolist()
+    assert "sets the first 1,000 beside" in " ".join(sheets["about"]["about"])
     county["raised"] = raises.set_index(raises["row"] - 1)["raise"].reindex(county.index).fillna(0)
     county["logs"] = np.log(county["Base_Salary"] + county["raised"])
     assert abs(smf.ols("logs ~ Gender + Grade", county).fit().params["Gender[T.M]"]) < 0.001

@@ -26,6 +26,8 @@ def test_expected_pay_and_its_range_are_the_regressions(staff, pay):
     np.testing.assert_allclose(ours[["expected", "expected_low", "expected_high"]], theirs, 1e-6)
     np.testing.assert_allclose(ours["shortfall"], ours["expected"] - ours["outcome"])
     assert pay.people["shortfall"].is_monotonic_decreasing
+    short = (smf.ols(FORMULA, staff).fit().resid[staff["sex"] == "male"] < 0).mean()
+    assert f"Among men, {short:.0%} also get less than expected" in str(pay)
 
 
 def test_comparators_are_men_of_the_same_job_with_no_more_years_and_more_pay(staff, pay):
