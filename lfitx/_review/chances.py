@@ -22,8 +22,9 @@ _EDGE = 1e-4
 _LEAST_VARIANCE = 0.05
 # No model knows that someone was sure to be accepted in the reference group. Without this
 # allowance, in standard deviations of the outcome, the highest chances are 10 to 20 points too
-# high. benchmarks/review.py checks it.
-_MODEL_ERROR = 0.13
+# high. A small part needs more, so two standard errors of its loss are added.
+# benchmarks/review.py checks both.
+_MODEL_ERROR = 0.11
 # A bias rule is the best of thousands, so its loss is partly luck. In log likelihood, it must fit
 # this much better than one penalty for everyone to count as much.
 _SEARCH_COST = 8.0
@@ -80,7 +81,8 @@ def chances(population: Population, harm: Harm) -> pd.DataFrame:
         losses, fits = zip(*_accounts(seen, inside, rest, harm.losses[part]), strict=True)
         lost = np.clip(losses, 0, np.minimum(blind / (1 - share), (1 - blind) / share))
         refused = 1 - blind + (1 - share) * lost
-        anyway = np.hypot(refused - lost, _MODEL_ERROR * np.sqrt(blind * (1 - blind)))
+        error = np.hypot(_MODEL_ERROR, 2 / np.sqrt(max(both.weights * inside @ group**2, 1)))
+        anyway = np.hypot(refused - lost, error * np.sqrt(blind * (1 - blind)))
         anyway = np.minimum(anyway, refused - lost / 10)
         expected[inside] = (softmax(fits) @ (1 - anyway))[inside]
         chance[inside] = (softmax(fits) @ (1 - anyway / refused))[inside]
