@@ -17,10 +17,7 @@ from lfitx._population.population import Population
 
 
 class GroupCell(NamedTuple):
-    """A group, over the whole table or in the stratum at some position.
-
-    With an empty ``scope`` it is everyone there.
-    """
+    """A group, over the whole table or in the stratum at some position."""
 
     scope: Scope
     group: Group
@@ -87,7 +84,7 @@ class _Sum(NamedTuple):
     rank: _Rank
     rows: int
     parts: list[int]
-    cell: GroupCell
+    cell: GroupCell | None
 
 
 def _choose(population: Population, every: Sequence[Groups]) -> Shown:
@@ -126,13 +123,20 @@ def _choose(population: Population, every: Sequence[Groups]) -> Shown:
                 )
                 offers.append(_Sum(_Rank.GROUP_IN_STRATUM, size, own, cell))
     # No table lists a stratum's own total, but a rule, a term of a regression or the shares of
-    # its quarters can tell it. So no group is shown in a stratum whose total could not be.
-    for at, size, own in split(places) if strata is not None else ():
-        offers.append(_Sum(_Rank.STRATUM, size, own, GroupCell((), None, at)))
+    # its quarters can tell it. Even where it is no safe sum, its groups may not leave just a few.
+    totals = {} if strata is None else {at: own for at, _, own in split(places)}
+    offers += [_Sum(_Rank.STRATUM, int(sizes[own].sum()), own, None) for own in totals.values()]
 
-    sums, hidden = PublishedSums(people, fewest), set[GroupCell]()
+    sums, hidden = PublishedSums(people, fewest), set()
     sums.publish(sizes.nonzero()[0].tolist())  # The rules and the summary can tell the total.
-    for offer in sorted(offers, key=lambda x: (x.rank, -x.rows)):
-        if GroupCell((), None, offer.cell.stratum) in hidden or not sums.publish(offer.parts):
-            hidden.add(offer.cell)
+    unshown: dict[tuple[Scope, int | None], set[int]] = {}
+    for _, _, own, about in sorted(offers, key=lambda x: (x.rank, -x.rows)):
+        rest: set[int] = set()
+        if about and about.stratum is not None:
+            rest = unshown.get((about.scope, about.stratum), set(totals[about.stratum])) - set(own)
+        if not (rest and sums.are_few(rest)) and sums.publish(own):
+            if about:
+                unshown[about.scope, about.stratum] = rest
+        elif about:
+            hidden.add(about)
     return Shown(frozenset(hidden))

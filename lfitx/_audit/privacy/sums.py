@@ -1,7 +1,7 @@
 """Publish sums over sets of rows for as long as no sum over a few people follows from them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 _PRIME = 2**61 - 1  # Arithmetic modulo a prime is exact, and its numbers never grow.
 _MOST_TRIES = 2_000
@@ -25,9 +25,13 @@ class PublishedSums:
         self._holding: dict[int, set[int]] = defaultdict(set)
         self._tries = 0
 
+    def are_few(self, cells: Iterable[int]) -> bool:
+        """Tell whether some cells hold too few people together."""
+        return len(set().union(*(self._people[cell] for cell in cells))) < self._fewest
+
     def publish(self, cells: Sequence[int]) -> bool:
         """Add the sum over some cells, unless it is of a few people or would give theirs away."""
-        if len(set().union(*(self._people[cell] for cell in cells))) < self._fewest:
+        if self.are_few(cells):
             return False
         new = dict.fromkeys(cells, 1)
         for pivot in self._lines.keys() & cells:

@@ -221,13 +221,16 @@ def test_no_sum_over_a_few_people_follows_wherever_they_are(seed):
         assert not few_exposed(by_cell, cells.value_counts().sort_index().tolist())
 
 
-def test_no_group_is_shown_in_a_stratum_whose_total_would_give_somebody_away():
+def test_the_groups_shown_in_a_stratum_never_leave_a_lone_person_over():
     jobs = {"chief": "M", "driver": "F" + "M" * 7, "clerk": "FM" * 20, "nurse": "FM" * 20}
     staff = pd.DataFrame([(k, x) for k, own in jobs.items() for x in own], columns=["job", "sex"])
     staff["pay"] = np.random.default_rng(0).normal(40_000, 4_000, len(staff))
     report = report_dict(asked("groups amounts strata", staff, "pay", by=("job",)))
     tables = report["protected"]["sex"]["strata"]["tables"]
-    assert {x["stratum"] for x in tables if x["quartiles"]} == {"clerk"}
+    assert {x["stratum"]: len(x["quartiles"]) for x in tables}.items() >= {
+        ("clerk", 2),
+        ("driver", 0),
+    }
 
 
 def applicants(tiny):
