@@ -55,7 +55,8 @@ def rule_fit(train: pd.DataFrame, test: pd.DataFrame, target: str) -> Any:
     X, X_test = (pd.get_dummies(filled(part.drop(columns=target))) for part in (train, test))
     X_test = X_test.reindex(columns=X.columns, fill_value=0)
     model = RuleFitClassifier(max_rules=20, cv=False, random_state=0)
-    model.fit(X.to_numpy(float), np.unique_inverse(train[target].to_numpy())[1])
+    with warnings.catch_warnings(action="ignore"):  # imodels uses a deprecated option of sklearn.
+        model.fit(X.to_numpy(float), np.unique_inverse(train[target].to_numpy())[1])
     return model.predict_proba(X_test.to_numpy(float))[:, 1]
 
 
