@@ -12,9 +12,12 @@ export PATH := $(PATH):$(CURDIR)/.swipl/bin
 demo: $(VENV)/installed
 	"$(BIN)/lfitx" demo --out out
 
+# The tests start dozens of Pythons, and each would compile the source if it may not store bytecode.
+# With worksteal, neighbouring tests stay on one worker and share their fixtures.
 test: $(VENV)/installed-test
 	@sh scripts/install-swipl.sh
-	"$(BIN)/python" -m pytest -n auto --maxprocesses 4 $(TESTS)
+	@"$(BIN)/python" -m compileall -q lfitx fairsample
+	"$(BIN)/python" -m pytest -n auto --maxprocesses 4 --dist worksteal $(TESTS)
 
 lint: $(VENV)/installed-test $(VENV)/installed-lint
 	"$(BIN)/ruff" check .

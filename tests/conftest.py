@@ -1,5 +1,6 @@
 """Shared fixtures, and the rule that a test may skip on a laptop but never in CI."""
 
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -10,6 +11,8 @@ import pytest
 # Several test processes share the cores, so numerical libraries get one thread each.
 for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(name, "1")
+# As in a command's own process, the garbage collector runs seldom.
+gc.set_threshold(50_000)
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("LFITX_DATA", ROOT.parent / "shared" / "data"))
@@ -27,6 +30,11 @@ def data():
 def engine(request):
     """Each engine that runs PRIDE."""
     return request.param
+
+
+def pytest_collection_finish():
+    # The libraries and the collected tests last to the end, so no collection need search them.
+    gc.freeze()
 
 
 def pytest_runtest_setup(item):
@@ -75,13 +83,25 @@ def cli(capfd):
 @pytest.fixture(scope="session")
 def cluster():
     """A Dask cluster on loopback whose worker is a process of its own."""
+    import dask
     from distributed import LocalCluster
 
-    with LocalCluster(
-        n_workers=1,
-        threads_per_worker=2,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-    ) as cluster:
+    # It lasts to the end of the run, and would watch itself a hundred times a second till then.
+    quiet = {
+        "distributed.admin.system-monitor.interval": "1h",
+        "distributed.admin.tick.interval": "2s",
+        "distributed.admin.tick.cycle": "1h",
+        "distributed.worker.memory.monitor-interval": "1h",
+        "distributed.worker.profile.enabled": False,
+    }
+    with (
+        dask.config.set(quiet),
+        LocalCluster(
+            n_workers=1,
+            threads_per_worker=2,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        ) as cluster,
+    ):
         yield cluster

@@ -16,6 +16,7 @@ import pytest
 from oracle import random_table
 
 import lfitx
+from lfitx._core.parallel import watched_workers
 from lfitx._engines import swipl
 from lfitx._engines.terms import Bits
 
@@ -156,7 +157,8 @@ def test_threads_and_joblib_workers_equal_a_lone_run():
         assert list(pool.map(fit, range(16))) == alone
     tables = [random_table(seed, numeric=True) for seed in range(4)]
     jobs = (joblib.delayed(lfitx.learn)(t, "y", weight="w", engine="prolog") for t in tables)
-    assert joblib.Parallel(n_jobs=2)(jobs) == alone[:4]
+    with watched_workers():  # The pool that other tests use too, as a new one takes seconds.
+        assert joblib.Parallel(n_jobs=2)(jobs) == alone[:4]
 
 
 @pytest.mark.prolog

@@ -8,6 +8,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import lfitx
 from lfitx import LFITClassifier
+from lfitx._core.parallel import watched_workers
 
 pytestmark = pytest.mark.filterwarnings("ignore::lfitx.LfitxWarning")
 
@@ -39,7 +40,8 @@ def test_a_series_with_another_index_is_refused():
 
 def test_cross_validation_is_the_same_in_parallel():
     X, y = load_wine(return_X_y=True, as_frame=True)
-    alone, parallel = (cross_val_score(LFITClassifier(), X, y, n_jobs=n) for n in (1, 2))
+    with watched_workers():  # The pool that other tests use too, as a new one takes seconds.
+        alone, parallel = (cross_val_score(LFITClassifier(), X, y, n_jobs=n) for n in (1, 2))
     assert list(alone) == list(parallel)
     assert alone.mean() > 0.8
 

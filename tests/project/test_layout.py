@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import Counter, defaultdict
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -32,11 +33,19 @@ STAGES = [
 LEVEL = {part: level for level, parts in enumerate(STAGES) for part in parts}
 
 
+@cache
+def declarations(file):
+    """Give a file's imports and the names of its classes, at any depth."""
+    nodes = list(ast.walk(ast.parse(file.read_text())))
+    imported = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    return imported, [node.name for node in nodes if isinstance(node, ast.ClassDef)]
+
+
 def imports(file):
-    for node in ast.walk(ast.parse(file.read_text())):
+    for node in declarations(file)[0]:
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
+        else:
             yield from ([*node.module.split("."), alias.name] for alias in node.names)
 
 
@@ -77,9 +86,8 @@ def test_every_public_name_loads_and_is_documented(package):
 def test_no_two_classes_share_a_name():
     homes = defaultdict(list)
     for file in (*ROOT.glob("lfitx/**/*.py"), *ROOT.glob("fairsample/**/*.py")):
-        for node in ast.walk(ast.parse(file.read_text())):
-            if isinstance(node, ast.ClassDef):
-                homes[node.name.lstrip("_")].append(str(file.relative_to(ROOT)))
+        for name in declarations(file)[1]:
+            homes[name.lstrip("_")].append(str(file.relative_to(ROOT)))
     assert {name: files for name, files in homes.items() if len(files) > 1} == {}
 
 

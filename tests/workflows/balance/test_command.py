@@ -269,12 +269,20 @@ def test_crossed_columns_are_balanced_and_every_file_tells_the_same(run, tmp_pat
     assert counts[["yes", "no"]].T.to_dict("list") == taken
 
 
-@pytest.mark.parametrize("options", [GUIDED, {"model": "nb", "fixed": "alpha", "step": 0.5}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        GUIDED,
+        GUIDED | {"step": 0.5, "radius": 0.01},
+        {"model": "nb", "fixed": "alpha", "step": 0.5},
+    ],
+    ids=["guided", "grid", "grid with a privileged group"],
+)
 def test_each_numbered_point_has_a_command_that_gives_its_sample(
     options, run, cli, tmp_path, monkeypatch
 ):
     frame = applicants().rename(columns={"town": "<home> 'town'"})
-    flags = ["--tune-threshold"] * ("step" in options)
+    flags = ["--tune-threshold"] * (options["step"] is not None)
     page = run(*flags, frame=frame, ignore="<home> 'town'", seed=5, **options).files["report.html"]
     assert "The table table.csv has" in page
     assert "synthetic" not in page
