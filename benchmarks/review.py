@@ -137,7 +137,8 @@ def speed(_: range) -> None:
     for title, case in cases.items():
         for job in (lfitx.audit, lfitx.review):  # Neither should pay for the imports.
             seconds(job, (case[0].head(300), *case[1:]))
-        audit, review = seconds(lfitx.audit, case), seconds(lfitx.review, case)
+        rounds = [[seconds(job, case) for job in (lfitx.audit, lfitx.review)] for _ in range(3)]
+        audit, review = np.median(rounds, axis=0)
         ratios = (f"{ours / theirs:.2f}" for ours, theirs in zip(review, audit, strict=True))
         lines.append([title, f"{audit[0]:.1f}", f"{review[0]:.1f}", *ratios])
     print_table(["Table", "Audit, s", "Review, s", "Ratio", "Ratio with the files"], lines)

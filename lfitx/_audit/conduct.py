@@ -79,8 +79,7 @@ def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:
     questions = [each for each in QUESTIONS if only is None or each.name in only]
     for question in questions:
         question.check(inquiry)
-    if only is None:
-        _do_long_work(inquiry)
+    _do_long_work(inquiry, {each.name for each in questions})
     with one_thread(only="blas"):  # A user's model keeps its OpenMP threads.
         for question in questions:
             for about, found in question.answer(inquiry):
@@ -90,15 +89,17 @@ def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:
     return inquiry.report
 
 
-def _do_long_work(inquiry: Inquiry) -> None:
-    """Fit the attributes' models and learn the programs, side by side if memory allows."""
+def _do_long_work(inquiry: Inquiry, asked: Collection[str]) -> None:
+    """Fit the models and learn the programs that are asked for, side by side if memory allows."""
     population = inquiry.population
-    names = sorted(population.groups, key=lambda name: len(population.groups[name]))
+    tested = population.groups if "direct" in asked else {}
+    names = sorted(tested, key=lambda name: len(tested[name]))
     cells_held = len(population.frame) * len(population.covariates.columns)
     jobs = population.settings.n_jobs if cells_held <= _MOST_CELLS_SIDE_BY_SIDE else 1
     # More groups take longer, and leave more in memory. So they go first, or alone go last.
     fits = [partial(fit_of, inquiry, name) for name in (names if jobs == 1 else names[::-1])]
-    programs = [partial(work, inquiry) for work in (full_program, summary_program)]
+    learners = {"rules": full_program, "summary": summary_program}
+    programs = [partial(work, inquiry) for name, work in learners.items() if name in asked]
     with one_thread():
         costs = [_FIT_COST] * len(fits) + [1] * len(programs)
         side_by_side("Fitting models and rules", [*fits, *programs], jobs, costs)

@@ -8,9 +8,6 @@ from functools import cache
 
 import pandas as pd
 import xlsxwriter
-from xlsxwriter.format import Format
-
-from lfitx._pages.sheet_rows import with_rows
 
 _NARROWEST, _WIDEST = 11, 80  # In characters. A longer text wraps.
 _WORDS = {
@@ -43,27 +40,29 @@ def workbook(tables: Mapping[str, pd.DataFrame], *, in_words: bool = False) -> b
     ``in_words`` says that the columns have our own names, which are then spelled out.
     """
     content = io.BytesIO()
-    styles: dict[str, list[Format]] = {name: [] for name in tables}
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+    with xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # The same bytes on every run.
         style = cache(lambda **more: book.add_format({"valign": "top", **more}))
         heading = style(bold=True, text_wrap=True, bottom=1, bg_color="#eef1f5")
         for name, table in tables.items():
             sheet = book.add_worksheet(name)
+            sheet.add_write_handler(str, lambda on, *cell: on.write_string(*cell))
             for column, (key, cells) in enumerate(table.items()):
                 title = _header(str(key)) if in_words else str(key)
                 numbers = _number_format(str(key), cells, in_words)
-                texts = {len(x) for x in cells.tolist() if isinstance(x, str)}
+                values = cells.astype(object).tolist()
+                texts = {len(x) for x in values if isinstance(x, str)}
                 width = max(*map(len, title.split(" ")), len(title) // 2, *texts, _NARROWEST) + 4
                 own = style(num_format=numbers, text_wrap=width > _WIDEST)
-                sheet.set_column(column, column, min(width, _WIDEST), own)
-                sheet.write_string(0, column, title, heading)
-                styles[name].append(own)
+                sheet.set_column(column, column, min(width, _WIDEST))
+                sheet.write(0, column, title, heading)
+                write = sheet.write_number if cells.dtype.kind in "if" else sheet.write
+                for row in cells.notna().to_numpy().nonzero()[0].tolist():
+                    write(row + 1, column, values[row], own)
             sheet.freeze_panes(1, 0)
             if table.size:
                 sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
-    sheets = [(table, [x.xf_index for x in styles[name]]) for name, table in tables.items()]
-    return with_rows(content.getvalue(), sheets)
+    return content.getvalue()
 
 
 def _header(name: str) -> str:

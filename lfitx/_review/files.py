@@ -39,7 +39,7 @@ _MEANINGS = {
     ),
 }
 _MOST_SHOWN = 100
-_MOST_BESIDE = 1_000  # More files than anyone reopens. Each takes four long lines.
+_MOST_BESIDE = 500  # More files than anyone reopens. Each takes four long lines.
 _OWN_COLUMNS = 9  # Of the comparators' table. Those that were held equal follow.
 _MOST_JOBS = 30
 _MOST_LINES = 1_000_000  # A sheet holds 1,048,576.

@@ -25,6 +25,7 @@ from lfitx._review.harm import better, is_pass_mark
 from lfitx._review.payroll import payroll_of
 from lfitx._review.people import find_listings, ids_of, people_tables
 from lfitx._review.result import Review
+from lfitx._stats.threads import one_thread
 
 _PROGRAMS = ("summary", "rules")  # These questions learn programs, and conclude nothing.
 
@@ -89,11 +90,11 @@ def review(
     _check_direction(population)
     ids = ids_of(population, name)
     report = answer(inquiry, [each.name for each in QUESTIONS if each.name not in _PROGRAMS])
-    listings = find_listings(inquiry)
-    people, beside = people_tables(population, listings, ids)
-    payroll = None
-    if population.amounts is not None and better(population) > 0 and not is_pass_mark(population):
-        payroll = payroll_of(inquiry, listings, ids)
+    pay = population.amounts is not None and better(population) > 0 and not is_pass_mark(population)
+    with one_thread():
+        listings = find_listings(inquiry)
+        people, beside = people_tables(population, listings, ids)
+        payroll = payroll_of(inquiry, listings, ids) if pay else None
     summary = Overview(
         target=population.target,
         source=source_of(frame),

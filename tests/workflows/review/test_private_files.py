@@ -97,9 +97,9 @@ def test_one_command_closes_the_countys_gap_within_grades(cli, data, tmp_path):
     county = pd.read_csv(data / "county_payroll.csv")
     assert set(county["Gender"][raises["row"] - 1]) == {"F"}
     assert len(people) == len(raises) > 2_000
-    assert people["comparators"][1_000:].notna().mean() > 0.9
-    assert beside["id"][beside["role"] == "listed"].tolist() == people["id"][:1_000].tolist()
-    assert "sets the first 1,000 beside" in " ".join(sheets["about"]["about"])
+    assert people["comparators"][500:].notna().mean() > 0.9
+    assert beside["id"][beside["role"] == "listed"].tolist() == people["id"][:500].tolist()
+    assert "sets the first 500 beside" in " ".join(sheets["about"]["about"])
     county["raised"] = raises.set_index(raises["row"] - 1)["raise"].reindex(county.index).fillna(0)
     county["logs"] = np.log(county["Base_Salary"] + county["raised"])
     assert abs(smf.ols("logs ~ Gender + Grade", county).fit().params["Gender[T.M]"]) < 0.001
