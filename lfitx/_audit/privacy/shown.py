@@ -11,6 +11,7 @@ import pandas as pd
 from lfitx._audit.inquiry import Inquiry, shared
 from lfitx._audit.privacy.sums import PublishedSums
 from lfitx._audit.report import Scope
+from lfitx._core.cells import Codes, Flags
 from lfitx._core.states import find_states
 from lfitx._population.groups import Group, Groups
 from lfitx._population.population import Population
@@ -26,9 +27,19 @@ class GroupCell(NamedTuple):
 
 @dataclass(frozen=True)
 class Shown:
-    """The figures are of the rows that are counted. ``hidden`` cells have people, but get none."""
+    """The figures are of the rows that are counted. ``hidden`` cells have people, but get none.
+
+    The ``sums`` so far are over parts of the table. ``parts`` gives each counted row's, or else -1.
+    """
 
     hidden: frozenset[GroupCell]
+    sums: PublishedSums
+    parts: Codes
+
+    def admits(self, rows: Flags) -> bool:
+        """Publish one more sum if it is safe. One that cuts through a part is not judged here."""
+        own = np.unique(self.parts[rows & (self.parts >= 0)])
+        return not rows[np.isin(self.parts, own)].all() or self.sums.publish(own.tolist())
 
     def shows(self, about: str | Scope, *groups: Group, stratum: int | None = None) -> bool:
         """Tell whether all these groups of an attribute or an intersection may be shown."""
@@ -139,4 +150,4 @@ def _choose(population: Population, every: Sequence[Groups]) -> Shown:
                 unshown[about.scope, about.stratum] = rest
         elif about:
             hidden.add(about)
-    return Shown(frozenset(hidden))
+    return Shown(frozenset(hidden), sums, np.where(rows, parts.of_row, -1))

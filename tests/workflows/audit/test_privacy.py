@@ -286,6 +286,28 @@ def test_the_summary_counts_nobody_of_a_tiny_group():
     assert summary(2, 0) == summary(0, 2)
 
 
+def rules_listed(frame, **options):
+    report = report_dict(asked("rules", frame, engine="python", **options))
+    return {x["rule"]: x["rows"] for x in report["rules"]}
+
+
+def test_no_rule_is_listed_that_counts_somebody_of_a_tiny_group():
+    frame = counted(male=(60, 40), female=(50, 50), other=(2, 0))
+    assert rules_listed(frame, hide_below=0)["hired = yes if always"] == 112
+    assert rules_listed(frame) == {"hired = no if sex = male": 40, "hired = no if sex = female": 50}
+
+
+def test_no_rule_is_listed_that_is_the_rest_of_a_lone_womans_stratum():
+    jobs = {"p": ((30, 20), (20, 30)), "q": ((9, 8), (0, 1)), "r": ((9, 9), (9, 9))}
+    frame = pd.concat([counted(male=x, female=y).assign(job=k) for k, (x, y) in jobs.items()])
+    whole, shown = (rules_listed(frame, by=("job",), hide_below=x) for x in (0, 5))
+    assert whole["hired = yes if sex = male"] == 48
+    assert shown["hired = yes if job = p"] == 50
+    frame.loc[(frame["job"] != "q") & (frame["sex"] == "male"), "hired"] = "no"
+    whole, shown = (rules_listed(frame, by=("job",), hide_below=x) for x in (0, 5))
+    assert [whole[x] for x in whole.keys() - shown.keys() if "job = q" in x] == [9]
+
+
 def test_a_gate_reads_the_ratio_of_a_group_that_is_hidden(cli, tmp_path):
     counted(male=(195, 5), female=(190, 10), other=(0, 4)).to_csv(tmp_path / "t.csv", index=False)
     flags = "--target hired --favorable yes --protected sex --jobs 1 --engine python --redraws 19"

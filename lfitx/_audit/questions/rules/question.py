@@ -6,7 +6,7 @@ from dataclasses import fields
 import pandas as pd
 
 from lfitx._audit.question import Question
-from lfitx._audit.questions.rules import charts, compute, sentences, weights
+from lfitx._audit.questions.rules import charts, compute, hide, sentences, weights
 from lfitx._audit.questions.rules.record import (
     FullProgram,
     GlobalWeight,
@@ -36,6 +36,7 @@ QUESTION = Question(
     name="rules",
     title="The full program and its statistics",
     answer=compute.answer,
+    hide=hide.hide,
     record=RulesNeeding,
     overall=FullProgram,
     always=True,
