@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from lfitx._core.bitsets import bitset, planes, positions
-from lfitx._core.cells import Codes, Flags, Floats
+from lfitx._core.cells import Flags, Floats
 from lfitx._engines import swipl
 from lfitx._engines.rule_search import Splits
 from lfitx._engines.terms import Bits, options
@@ -28,6 +28,7 @@ PENALTIES = (0, 30, 80)
 WEAKER_PENALTY = 50
 """What is taken off the score of a body whose effect is nearer to zero than the rest's."""
 
+_BLOCK_ROWS = 20_000
 _MOST_SCORES = 1_000_000  # Of one step of the searches that run side by side.
 
 
@@ -65,12 +66,14 @@ class BiasTask:
     """
 
     vocabulary: Vocabulary
-    values: Codes
+    values: NDArray[np.integer]
     statistics: Floats
     fewest_rows: int
     least_weight: int
     overall: int = 0
     step: float = 1.0
+    _z_of: dict[frozenset[int], float] = field(default_factory=dict, init=False)
+    _z_beside: dict[frozenset[int], Floats] = field(default_factory=dict, init=False)
 
     def cover(self, body: list[int]) -> Flags:
         """Flag the rows that meet every condition."""
@@ -88,21 +91,28 @@ class BiasTask:
 
     def z(self, body: list[int]) -> float:
         """Give a body's score with its sign and with no penalty."""
-        return float(self._z((self.cover(body) @ self.statistics)[:, None])[0])
+        if (key := frozenset(body)) not in self._z_of:
+            self._z_of[key] = float(self._z((self.cover(body) @ self.statistics)[:, None])[0])
+        return self._z_of[key]
 
     def z_of_extensions(self, body: list[int]) -> Floats:
         """Give the z that each further condition would give a body, or 0 if it is not allowed."""
-        (rows,) = self.cover(body).nonzero()
-        figures = np.column_stack([self.statistics[rows], np.ones(len(rows))])
-        sums = (self.vocabulary.adder @ (self.holders(rows) @ figures)).T
-        return self._z(sums[:-1]) * (sums[-1] >= self.fewest_rows)
+        if (key := frozenset(body)) not in self._z_beside:
+            (rows,) = self.cover(body).nonzero()
+            figures = np.column_stack([self.statistics[rows], np.ones(len(rows))])
+            sums = (self.vocabulary.adder @ self.by_value(rows, figures)).T
+            self._z_beside[key] = self._z(sums[:-1]) * (sums[-1] >= self.fewest_rows)
+        return self._z_beside[key]
 
-    def holders(self, rows: NDArray[np.intp]) -> sparse.csc_array:
-        """Give the matrix that adds up some rows by value."""
-        values = self.values.take(rows, axis=0).ravel()
-        starts = np.arange(0, len(values) + 1, self.values.shape[1], dtype=np.int32)
-        shape = self.vocabulary.meets.shape[1], len(rows)
-        return sparse.csc_array((np.ones(len(values)), values, starts), shape)
+    def by_value(self, rows: NDArray[np.intp], figures: Floats) -> Floats:
+        """Add up some rows' lines of figures by value."""
+        sums = np.zeros((self.vocabulary.meets.shape[1], figures.shape[1]))
+        for block in (slice(x, x + _BLOCK_ROWS) for x in range(0, len(rows), _BLOCK_ROWS)):
+            values = self.values.take(rows[block], axis=0).ravel().astype(np.int32)
+            starts = np.arange(0, len(values) + 1, self.values.shape[1], dtype=np.int32)
+            shape = len(sums), len(starts) - 1
+            sums += sparse.csc_array((np.ones(len(values)), values, starts), shape) @ figures[block]
+        return sums
 
     @cached_property
     def _totals(self) -> Floats:
@@ -248,7 +258,7 @@ class _Searches:
 
     @cached_property
     def _whole(self) -> Floats:
-        return (self.task.holders(np.arange(len(self._figures))) @ self._figures).T
+        return self.task.by_value(np.arange(len(self._figures)), self._figures).T
 
     @cached_property
     def _figures(self) -> Floats:
@@ -260,7 +270,7 @@ class _Searches:
         """Add up the rest of the statistics, and then some searches' residuals, over some rows."""
         columns = np.array([0, 1, 2, *(search + 3 for search in searches)])
         places = rows[:, None] * self._figures.shape[1] + columns
-        return (self.task.holders(rows) @ self._figures.take(places)).T
+        return self.task.by_value(rows, self._figures.take(places)).T
 
     def _next_beam(self, beam: list[_Node], scores: Floats, room: int) -> list[_Node]:
         """Take the best extensions, and of the first conditions at most two for each attribute."""

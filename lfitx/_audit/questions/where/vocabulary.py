@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lfitx._core.attributes import Attribute, Categories, Intervals
 from lfitx._core.cells import Codes, Floats
@@ -24,7 +25,7 @@ class Conditions:
     """A vocabulary, each row's ``values`` in it, and the test behind each of its conditions."""
 
     vocabulary: Vocabulary
-    values: Codes
+    values: NDArray[np.integer]
     features: list[Attribute]
     tests: list[Test]
     columns: Sequence[Column]
@@ -71,7 +72,7 @@ def find_conditions(
         for x, own in zip(features, offered, strict=True)
     ]
     starts = np.cumsum([0, *map(len, lists)])
-    values = np.empty((len(codes[0]), len(features)), dtype=np.int32)
+    values = np.empty((len(codes[0]), len(features)), dtype=np.min_scalar_type(starts[-1]))
     for index, (feature, own) in enumerate(zip(features, offered, strict=True)):
         numbers = np.full(feature.size, len(own))
         numbers[own] = np.arange(len(own))
