@@ -196,7 +196,7 @@ def main() -> None:
             (verdict, kind, 1_500, *cut) for kind in AMOUNTS for cut in ((0, 1), (0.12, 0.4))
         ],
         "people": [(verdict, kind, 1_500, 0, 1) for kind in PEOPLE],
-        "large": [(verdict, kind, 30_000, 0, 0.1) for kind in MAIN],
+        "large": [(verdict, kind, 30_000, 0, 0.1) for kind in (*MAIN, *HARD[-3:-1])],
         "rules": [
             (test, kind, 3_000, penalty, 0.2)
             for kind, penalty in (("nonlinear link", 0), ("continuous merit", 0.02))

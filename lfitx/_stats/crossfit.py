@@ -239,31 +239,38 @@ def _logistic(
 ) -> Floats:
     """Fit each class against the commonest.
 
-    Scaling each coefficient by its curvature makes this several times quicker than scikit-learn's
-    solver on rare categories and rare classes.
+    Centring the inputs, and scaling each coefficient by its curvature, makes this several times
+    quicker than scikit-learn's solver on rare categories and rare classes.
     """
     shares = (np.bincount(classes, minlength=size) + 0.5) / (len(classes) + size / 2)
     (others,) = (np.arange(size) != shares.argmax()).nonzero()
     observed, share = classes == others[:, None], shares[others, None]
     start, backward, hits = np.log(share / shares.max()), inputs.T, np.flatnonzero(observed)
     forward = inputs.tocsc() if size > 2 else inputs  # For several classes, by column is quicker.
-    squares = np.bincount(inputs.indices, inputs.data**2, inputs.shape[1])
-    scale = (0.6 * share * (1 - share) * squares + ridge) ** -0.5
+    means = np.append(0, (backward @ np.ones(len(classes)))[1:] / len(classes))
+    squares = np.bincount(inputs.indices, inputs.data**2, len(means)) - len(classes) * means**2
+    scale = (0.4 * share * (1 - share) * squares + ridge) ** -0.5
+
+    def slopes_of(scaled: Floats) -> Floats:
+        slopes = scaled.reshape(scale.shape) * scale
+        slopes[:, 0] -= slopes @ means
+        return slopes
 
     def loss(scaled: Floats) -> tuple[float, Floats]:
-        slopes = scaled.reshape(scale.shape) * scale
+        slopes = slopes_of(scaled)
         scores = np.ascontiguousarray((forward @ slopes.T).T) + start
         top = np.maximum(scores.max(axis=0), 0)
         odds = np.exp(scores - top)
         total = np.exp(-top) + odds.sum(axis=0)
         value = (top + np.log(total)).sum() - scores.take(hits).sum()
         gradient = (backward @ (odds / total - observed).T).T + ridge * slopes
+        gradient -= gradient[:, :1] * means
         return value + ridge * (slopes**2).sum() / 2, (gradient * scale).ravel()
 
     options = {"ftol": tolerance, "maxiter": 150}
     found = minimize(loss, np.zeros(scale.size), jac=True, method="L-BFGS-B", options=options)
     coefficients = np.zeros((inputs.shape[1], size))
-    coefficients[:, others] = (found.x.reshape(scale.shape) * scale).T
+    coefficients[:, others] = slopes_of(found.x).T
     coefficients[0, others] += start[:, 0]
     return coefficients
 

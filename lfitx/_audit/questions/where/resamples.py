@@ -2,13 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lfitx._core.cells import Codes
-from lfitx._core.parallel import side_by_side
 from lfitx._core.progress import track
 from lfitx._engines.bias import PENALTIES, BiasTask, mirror
 from lfitx._population.population import Population
@@ -26,7 +24,7 @@ class NullScores:
     """
 
     def __init__(self, population: Population, tasks: Sequence[tuple[BiasTask, Codes]]) -> None:
-        self._tasks, self._jobs, self._scores = tasks, population.settings.n_jobs, list[float]()
+        self._tasks, self._scores = tasks, list[float]()
         self._seeds = (
             population.random("bias rules")
             .integers(2**63, size=population.settings.redraws)
@@ -66,11 +64,11 @@ class NullScores:
     def _draw(self, size: int) -> int:
         seeds = self._seeds[len(self._scores) :][:size]
         rngs = [*map(np.random.default_rng, seeds)]
-        searches = [
-            partial(_resampled_scores, task, np.array([_flips(people, rng) for rng in rngs]))
+        scores = [
+            _resampled_scores(task, np.array([_flips(people, rng) for rng in rngs]))
             for task, people in self._tasks
         ]
-        self._scores += np.max(side_by_side(None, searches, self._jobs), axis=0).tolist()
+        self._scores += np.max(scores, axis=0).tolist()
         return len(seeds)
 
 
