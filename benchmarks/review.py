@@ -7,16 +7,17 @@ The parts are ``files``, on the tables of subgroups.py, ``stages``, on synthetic
 """
 
 import argparse
+import subprocess
+import sys
 import tempfile
-import time
 import warnings
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
-from common import adult, print_table
+from common import adult, print_table, timed
 from subgroups import KINDS, make
 
 import lfitx
@@ -115,7 +116,7 @@ def stages(seeds: range) -> None:
 
 
 def speed(_: range) -> None:
-    """Time an audit and a review of 30,000 rows, without the writing of their files and with it."""
+    """Time an audit and a review of 30,000 rows: alone, with their files, and as commands."""
     census = adult().drop(columns=["fnlwgt", "relationship"]).head(30_000)
     hiring = lfitx.datasets.make_hiring(30_000)
     hiring = hiring.drop(columns=["blind_score", "ethnicity_biased_score"])
@@ -124,24 +125,25 @@ def speed(_: range) -> None:
         "Synthetic scores, an amount": (hiring, "gender_biased_score", "gender", "higher"),
     }
 
-    def seconds(job: Callable[..., Any], case: tuple[Any, ...]) -> tuple[float, float]:
+    def seconds(job: str, case: tuple[Any, ...]) -> tuple[float, float, float]:
         frame, target, protected, favorable = case
-        start = time.perf_counter()
-        result = job(frame, target, protected=protected, favorable=favorable)
-        found = time.perf_counter() - start
+        work = partial(getattr(lfitx, job), protected=protected, favorable=favorable)
+        roles = ["--target", target, "--protected", protected, "--favorable", favorable]
         with tempfile.TemporaryDirectory() as folder:
-            result.save(folder)
-        return found, time.perf_counter() - start
+            frame.to_csv(table := f"{folder}/table.csv", index=False)
+            result, found = timed(partial(work, frame, target))
+            saved = timed(partial(result.save, f"{folder}/saved"))[1]
+            words = [sys.executable, "-m", "lfitx", job, table, *roles, "--out", f"{folder}/out"]
+            command = timed(partial(subprocess.run, words, check=True, capture_output=True))[1]
+        return found, found + saved, command
 
     lines = []
     for title, case in cases.items():
-        for job in (lfitx.audit, lfitx.review):  # Neither should pay for the imports.
-            seconds(job, (case[0].head(300), *case[1:]))
-        rounds = [[seconds(job, case) for job in (lfitx.audit, lfitx.review)] for _ in range(3)]
-        audit, review = np.median(rounds, axis=0)
-        ratios = (f"{ours / theirs:.2f}" for ours, theirs in zip(review, audit, strict=True))
-        lines.append([title, f"{audit[0]:.1f}", f"{review[0]:.1f}", *ratios])
-    print_table(["Table", "Audit, s", "Review, s", "Ratio", "Ratio with the files"], lines)
+        # The first round pays for the imports, and does not count.
+        rounds = [[seconds(job, case) for job in ("audit", "review")] for _ in range(4)]
+        audit, review = np.median(rounds[1:], axis=0)
+        lines.append([title, f"{audit[0]:.1f}", *(f"{x:.2f}" for x in review / audit)])
+    print_table(["Table", "Audit, s", "Ratio", "With the files", "As commands"], lines)
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ def positions(rows: int) -> NDArray[np.intp]:
     """List a set's rows in ascending order."""
     data = np.frombuffer(rows.to_bytes((rows.bit_length() + 63) // 64 * 8, "little"), dtype="<u8")
     (words,) = data.nonzero()
-    (bits,) = np.unpackbits(data[words].view(np.uint8), bitorder="little").nonzero()
+    (bits,) = np.unpackbits(data[words].view(np.uint8), bitorder="little").view(bool).nonzero()
     return words[bits >> 6] * 64 + (bits & 63)
 
 

@@ -133,10 +133,12 @@ def call(
     Raises TimeoutError after ``timeout`` seconds. ``reuse=False`` ends the engine afterwards, for
     a goal that may have changed its database.
     """
+    if timeout is not None and timeout <= 0:  # A quick goal could answer before the timer runs.
+        raise TimeoutError
     file = str(source_folder("prolog") / "lfit" / f"{module}.pl")
     goal = f"lfit_bridge:serve({write(file)}, {write(Term(predicate, *arguments))}, Reply)"
     worker = _acquire()
-    timer = None if timeout is None else threading.Timer(max(timeout, 0), worker.expire)
+    timer = None if timeout is None else threading.Timer(timeout, worker.expire)
     keep = False
     try:
         if timer is not None:
