@@ -11,7 +11,7 @@ from lfitx._audit.effects.fit import fit_of
 from lfitx._audit.inquiry import Inquiry
 from lfitx._audit.privacy.hiding import with_few_hidden
 from lfitx._audit.provenance import provenance
-from lfitx._audit.questions.rules.compute import full_program
+from lfitx._audit.questions.rules.compute import measured_program
 from lfitx._audit.questions.summary.compute import summary_program
 from lfitx._audit.report import GoodOutcome, Report
 from lfitx._audit.stored import earlier_report
@@ -98,7 +98,7 @@ def _do_long_work(inquiry: Inquiry, asked: Collection[str]) -> None:
     jobs = population.settings.n_jobs if cells_held <= _MOST_CELLS_SIDE_BY_SIDE else 1
     # More groups take longer, and leave more in memory. So they go first, or alone go last.
     fits = [partial(fit_of, inquiry, name) for name in (names if jobs == 1 else names[::-1])]
-    learners = {"rules": full_program, "summary": summary_program}
+    learners = {"rules": measured_program, "summary": summary_program}
     programs = [partial(work, inquiry) for name, work in learners.items() if name in asked]
     with one_thread():
         costs = [_FIT_COST] * len(fits) + [1] * len(programs)

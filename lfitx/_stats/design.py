@@ -25,7 +25,7 @@ _SLICE_ROWS = 60  # A smaller slice seldom holds enough comparable people to tes
 _COARSE_KNOTS = 6  # Few enough to leave the errors of a gap's parts small.
 _FINE_KNOTS = 80
 _ROWS_PER_KNOT = 10  # The usual ten rows for each term of a regression.
-_JOINED_ROWS = 10_000
+_JOINED_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,17 @@ class Design:
         """Keep some rows."""
         return replace(self, additive=self.additive[rows], tree=self.tree[rows])
 
-    def shapes(self, column: int, most: int = _CROSSED_SHAPES) -> sparse.csr_array:
-        """Give a coarse basis for one column, whose products can model an interaction."""
+    def shapes(
+        self, column: int, rows: NDArray[np.intp], most: int = _CROSSED_SHAPES
+    ) -> sparse.csr_array:
+        """Give a coarse basis for one column, whose products can model an interaction.
+
+        It has a line for each of ``rows``, among which every value of the column must occur.
+        """
         values = self.tree[:, column]
         if self.categorical[column]:
-            return _indicators(np.minimum(values, most - 1).astype(np.int32))
-        return hats(_filled(values), min(round(len(values) ** 0.25), most))
+            return _indicators(np.minimum(values[rows], most - 1).astype(np.int32))
+        return hats(_filled(values)[rows], min(round(len(values) ** 0.25), most))
 
 
 @dataclass(frozen=True)
@@ -122,6 +127,8 @@ def coarse(name: str, numbers: Floats, bins: int) -> Intervals:
 
 def _side_by_side(blocks: list[sparse.csr_array]) -> sparse.csr_array:
     """Join a few rows at a time. All at once would hold three copies of a large table's terms."""
+    if blocks[0].shape[0] <= _JOINED_ROWS:
+        return sparse.hstack(blocks, format="csr")
     starts = reduce(np.add, (block.indptr for block in blocks))
     heights, columns = np.empty(starts[-1]), np.empty(starts[-1], dtype=np.int32)
     for row in range(0, len(starts) - 1, _JOINED_ROWS):
@@ -151,7 +158,8 @@ def _by_frequency(codes: Codes) -> Floats:
 def _filled(numbers: Floats) -> Floats:
     """Put the median in empty cells, and scale so that no square can overflow."""
     scaled = numbers / (np.nanmax(np.abs(numbers)) or 1.0)
-    return np.where(np.isnan(scaled), np.nanmedian(scaled), scaled)
+    empty = np.isnan(scaled)
+    return np.where(empty, np.nanmedian(scaled), scaled) if empty.any() else scaled
 
 
 def _line(numbers: Floats) -> sparse.csr_array:

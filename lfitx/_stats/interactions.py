@@ -30,12 +30,16 @@ def find_interactions(design: Design, errors: Floats) -> list[Interaction]:
     A pair gets two score tests: of its plain product, and of all the products of its shapes.
     """
     count = design.tree.shape[1]
-    parts = [_factors(design, column, max(_MOST_FACTORS // count, 1)) for column in range(count)]
-    owner = np.repeat(np.arange(count), [part.shape[1] for part in parts])
+    parts = []
+    for column in range(count):
+        codes, examples = _distinct(design.tree[:, column])
+        own = _factors(design, column, max(_MOST_FACTORS // count, 1), codes, examples)
+        parts.append(own.T.astype(np.float32).take(codes, axis=1))  # Enough for a screen.
+    owner = np.repeat(np.arange(count), [*map(len, parts)])
     columns, starts, sizes = np.unique(owner, return_index=True, return_counts=True)
     if len(columns) < 2:
         return []
-    factors = np.vstack([part.T for part in parts], dtype=np.float32).T  # Enough for a screen.
+    factors = np.vstack(parts).T
     first, second = np.triu_indices(len(columns), 1)
     p_values = np.ones(len(first))
     tested = errors.T[1:] if errors.shape[1] == 2 else errors.T
@@ -64,9 +68,9 @@ class Inputs:
         values = cache(lambda column: _distinct(design.tree[:, column]))
         self.design, self._values = design, values
         self._shapes = cache(
-            lambda column, *most: _ShortRows.of(design.shapes(column, *most)[values(column)[1]])
+            lambda column, *most: _ShortRows.of(design.shapes(column, values(column)[1], *most))
         )
-        self._line = cache(lambda column: _factors(design, column, 1)[values(column)[1]])
+        self._line = cache(lambda column: _factors(design, column, 1, *values(column)))
 
     def of(self, interactions: list[Interaction], rows: NDArray[np.intp]) -> sparse.csr_array:
         """Give the inputs of some rows."""
@@ -160,13 +164,19 @@ def _least_likely(candidates: NDArray[np.intp], p_values: Floats) -> list[Intera
     return [tuple(candidates[k].tolist()) for k in order if p_values[k] < _CHANCE / len(order)]
 
 
-def _factors(design: Design, column: int, most: int) -> Floats:
-    """Give a column's first few contrasts, uncorrelated and with a variance of 1."""
-    shapes = design.shapes(column)
+def _factors(
+    design: Design, column: int, most: int, codes: Codes, examples: NDArray[np.intp]
+) -> Floats:
+    """Give a column's first few contrasts, with a line for each distinct value.
+
+    Over the rows they are uncorrelated, and have a variance of 1.
+    """
+    shapes = design.shapes(column, examples)
     if design.categorical[column]:
         raw = shapes[:, : min(most, 6)].toarray()
     else:
         place = shapes @ np.linspace(-1, 1, shapes.shape[1])
         raw = np.vander(place, min(shapes.shape[1], 5, most + 1), increasing=True)[:, 1:]
-    basis, scale = np.linalg.qr(np.column_stack([np.ones(len(raw)), raw]))
-    return (basis * len(basis) ** 0.5)[:, np.abs(scale.diagonal()) > 1e-6][:, 1:]
+    roots = np.sqrt(np.bincount(codes))[:, None]
+    basis, scale = np.linalg.qr(roots * np.column_stack([np.ones(len(raw)), raw]))
+    return (basis * len(codes) ** 0.5 / roots)[:, np.abs(scale.diagonal()) > 1e-6][:, 1:]

@@ -1,6 +1,7 @@
 """Learn the full program, and measure its rules."""
 
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from lfitx._audit.effects.fit import fitted
 from lfitx._audit.inquiry import Answers, Inquiry, shared
@@ -8,6 +9,7 @@ from lfitx._audit.questions.rules.noise import chance_share, compare_with_baseli
 from lfitx._audit.questions.rules.record import (
     ChanceShare,
     FullProgram,
+    ListedRule,
     ProgramOutline,
     RulesNeeding,
 )
@@ -32,11 +34,30 @@ def full_program(inquiry: Inquiry) -> Program:
     return settings.learner().learn(table, schema)
 
 
+class Measured(NamedTuple):
+    """A program's rules as they are listed, and its statistics as fields of its record."""
+
+    coverage: RuleCoverage
+    rules: tuple[ListedRule, ...]
+    figures: dict[str, Any]
+
+
+@shared
+def measured_program(inquiry: Inquiry) -> Measured:
+    """Match the full program's rules against the rows. This needs no attribute's fit."""
+    population, program = inquiry.population, full_program(inquiry)
+    head = program.schema.target(population.target)
+    coverage = RuleCoverage(population, program, learned=inquiry.program is None)
+    figures = rule_statistics(
+        program, head, population.favorable.codes(head), coverage.rare_values(), coverage.cuts
+    )
+    return Measured(coverage, tuple(coverage.rules()), figures)
+
+
 def answer(inquiry: Inquiry) -> Answers:
     """Give the program's statistics, and the rules that need each protected attribute."""
     population, program = inquiry.population, full_program(inquiry)
-    head, learned = program.schema.target(population.target), inquiry.program is None
-    evidence = RuleCoverage(population, program, learned=learned)
+    (evidence, rules, figures), learned = measured_program(inquiry), inquiry.program is None
     checked = learned and (population.settings.check_rules or bool(population.settings.baseline))
     for name, fit in fitted(inquiry).items():
         chance = None
@@ -55,10 +76,7 @@ def answer(inquiry: Inquiry) -> Answers:
         hidden_rules=evidence.hidden,
         too_many_categories=population.too_fine if learned and population.too_fine else None,
     )
-    figures = rule_statistics(
-        program, head, population.favorable.codes(head), evidence.rare_values(), evidence.cuts
-    )
     if population.settings.baseline:
-        figures |= compare_with_baseline(population, program)
+        figures = figures | compare_with_baseline(population, program)
     full = load(FullProgram, figures | {"program": outline, "trust": trust, "rules": ()})
-    yield (), replace(full, rules=tuple(evidence.rules()))
+    yield (), replace(full, rules=rules)
