@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from lfitx._audit.evidence import Conclusion
 from lfitx._audit.questions.amounts.record import Amounts
@@ -16,7 +17,7 @@ from lfitx._population.settings import Settings
 
 _NAMES = (
     *("target", "protected", "weight", "count", "person", "by", "stages", "components"),
-    *("truth", "ignore", "keep"),
+    *("baseline", "truth", "ignore", "keep"),
 )
 
 
@@ -54,8 +55,15 @@ def _stage(report: Report) -> Iterator[tuple[str, str]]:
         for at, stage in enumerate(found.stages[:-1]):
             if groups_found(report, name, stage):
                 names, settings = [each.stage for each in found.stages], report.run.settings
-                own = {"target": stage.stage, "favorable": [*stage.passing], "stages": names[:at]}
-                own["ignore"] = [*settings["ignore"], *names[at + 1 :]]
+                own: dict[str, Any] = {
+                    "target": stage.stage,
+                    "favorable": [*stage.passing],
+                    "stages": names[:at],
+                }
+                # These speak of the last decision, and not of this stage.
+                others = [settings[x] for x in ("baseline", "truth") if settings.get(x)]
+                own |= dict.fromkeys(("baseline", "truth", "truth_favorable"))
+                own["ignore"] = [*settings["ignore"], *names[at + 1 :], *others]
                 alone = replace(report, run=replace(report.run, settings=settings | own))
                 said = f"Ask whether the stage {stage.stage} is needed. To see what accounts for"
                 yield f"{said} its gap, audit it as the target.", command(alone, "audit")

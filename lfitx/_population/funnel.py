@@ -106,10 +106,15 @@ def with_refusals(target: Target, stages: Sequence[Stage]) -> tuple[Table, Flags
     column, gaps = target.column, stages[-1].out & ~target.known
     if not gaps.any():
         return target.table, target.known
-    refusal = np.bincount(column.codes[target.known & ~target.favored]).argmax()
-    sources = np.where(gaps, (column.codes == refusal).argmax(), np.arange(len(gaps)))
-    table = target.table.with_column(column.name, column.series.array.take(sources))
-    return table, target.known | gaps
+    if (refused := target.known & ~target.favored).any():
+        refusal = np.bincount(column.codes[refused]).argmax()
+        sources = np.where(gaps, (column.codes == refusal).argmax(), np.arange(len(gaps)))
+        outcomes = column.series.array.take(sources)
+    else:  # The last stage took everyone, so the table has no word for a refusal.
+        good = column.values[column.codes[target.favored.argmax()]]
+        word = type(good)(not good) if isinstance(good, int | float) else f"not {good}"
+        outcomes = column.series.astype(object).mask(gaps, word).array
+    return target.table.with_column(column.name, outcomes), target.known | gaps
 
 
 def stage_outcomes(

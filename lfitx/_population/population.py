@@ -144,7 +144,8 @@ class Population:
         if self.favorable.op is None:
             return None
         numbers = self.table[self.target].numbers
-        return numbers if len(np.unique(numbers[self.known])) > 2 else None
+        few = len(np.unique(numbers[~np.isnan(numbers)])) <= 2
+        return None if few else np.where(self.known, numbers, np.nan)
 
     @property
     def controls(self) -> tuple[str, ...] | None:
@@ -239,7 +240,8 @@ def open_population(
     assumed = possible is not None and settings.favorable is None and _is_true_or_false(target)
     favorable = find_favorable(target, assumed or settings.favorable, units, possible or ())
     favored, known = favorable.read(target.series)
-    if possible is None and len(np.unique(favored[known])) < 2:
+    refused_earlier = bool(settings.stages) and favored.any() and not known.all()
+    if possible is None and len(np.unique(favored[known])) < 2 and not refused_earlier:
         raise InputError(
             f"{'Every' if favored.any() else 'No'} outcome of {target.name!r} is {favorable}, so "
             "no group can fare worse than another. Choose another favorable= (--favorable)."

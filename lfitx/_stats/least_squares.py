@@ -38,16 +38,12 @@ class LeastSquares:
         """Solve the normal equations for each column of ``totals``."""
         return self._solve(totals)
 
-    def undetermined(self, totals: Floats) -> Floats:
-        """Give what each column of ``totals`` holds of directions that the rows leave open.
-
-        A direction that rests on about one row, such as a mistyped age, counts as open. A ridge of
-        one row leaves just those directions at their full size.
-        """
-        return self._damped(totals)
-
     @cached_property
-    def _damped(self) -> Solver:
+    def damped(self) -> Solver:
+        """Solves with a ridge of one row, which leaves large only what the rows do not settle.
+
+        That includes a direction which rests on about one row, such as a mistyped age.
+        """
         return Solver(self._gram, self.kept, 1.0)
 
     def variation(self, places: NDArray[np.intp], slopes: Floats) -> Floats:

@@ -7,15 +7,21 @@ group, or of the outcome, once the recorded columns have had their say.
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse.csgraph import connected_components
 
 from lfitx._core.cells import Floats
 from lfitx._stats.least_squares import LeastSquares
 
 _MOST_TRIED = 6  # Each column that is tried as a benchmark costs a factorization.
+_TIED = -0.9  # Two columns whose parts of a gap are so correlated nearly repeat each other.
+
+Merit = tuple[str, ...]
+"""A recorded column, or several that nearly repeat each other, the finest first."""
 
 
 class Strength(NamedTuple):
@@ -51,7 +57,7 @@ class Sensitivity:
 
     effect: float
     spread: float
-    recorded: Mapping[str, Strength]
+    recorded: Mapping[Merit, Strength]
 
     def robustness(self, margin: float = 0) -> float:
         """Give the strength, with group and outcome alike, that brings the effect to ``margin``."""
@@ -60,7 +66,7 @@ class Sensitivity:
         # This is (sqrt(f^4 + 4 f^2) - f^2) / 2 for f = excess / spread, and holds at a spread of 0.
         return 2 / (1 + math.hypot(1, 2 * self.spread / excess))
 
-    def left(self, column: str, times: float) -> float | None:
+    def left(self, column: Merit, times: float) -> float | None:
         """Give the effect after the worst variable that is some times as strong as a column."""
         if (strength := self.recorded[column].times(times)) is None:
             return None
@@ -91,18 +97,40 @@ def sensitivities(
     effects, groups, rest = partialled(slopes)
     slopes[:, 0] -= slopes[:, 1:] @ effects
 
-    def promise(name: str) -> float:
+    merits = _merits(fit, columns, totals[:, 1:])
+
+    def promise(name: Merit) -> float:
         """A column explains at most as much as its term varies, of the outcome and of a group."""
-        varied = fit.variation(columns[name], slopes)
+        varied = fit.variation(merits[name], slopes)
         return float(varied[0] * (varied[1:] / groups).max())
 
-    ranked = sorted(columns, key=promise, reverse=True)
-    recorded: list[dict[str, Strength]] = [{} for _ in effects]
+    ranked = sorted(merits, key=promise, reverse=True)
+    recorded: list[dict[Merit, Strength]] = [{} for _ in effects]
     for name in ranked[:_MOST_TRIED]:
-        without = fit.restricted(np.setdiff1d(fit.kept, columns[name]))
+        without = fit.restricted(np.setdiff1d(fit.kept, merits[name]))
         _, wider, more = partialled(without.solve(totals))
         explained = 1 - rest / more if more else 0
         for own, share in zip(recorded, 1 - groups / wider, strict=True):
             own[name] = Strength(*np.clip([share, explained], 0, 1 - 1e-9).tolist())
     spreads = np.sqrt(rest / np.abs(groups)).tolist()
     return [Sensitivity(*each) for each in zip(effects.tolist(), spreads, recorded, strict=True)]
+
+
+def _merits(
+    fit: LeastSquares, columns: Mapping[str, NDArray[np.intp]], gaps: Floats
+) -> dict[Merit, NDArray[np.intp]]:
+    """Join the columns that nearly repeat each other, since each would seem weak beside the other.
+
+    ``gaps`` has a column for each group, with how its members differ in each term of the basis.
+    """
+    names = sorted(columns, key=lambda name: -len(columns[name]))
+    owned = np.zeros((len(gaps), len(names)))
+    for at, name in enumerate(names):
+        owned[columns[name], at] = 1
+    covariance = np.zeros((len(names),) * 2)
+    for own in (owned * gap[:, None] for gap in gaps.T):
+        covariance += own.T @ fit.damped(own)
+    errors = np.sqrt(np.abs(covariance.diagonal()))
+    labels = connected_components(covariance < _TIED * np.outer(errors, errors) - 1e-9)[1]
+    sets = (tuple(compress(names, labels == label)) for label in np.unique(labels))
+    return {own: np.concatenate([columns[name] for name in own]) for own in sets}

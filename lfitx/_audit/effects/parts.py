@@ -17,7 +17,7 @@ from lfitx._core.cells import Floats
 from lfitx._stats.design import FINE, Design
 from lfitx._stats.least_squares import LeastSquares
 from lfitx._stats.samples import by_person
-from lfitx._stats.sensitivity import Strength, sensitivities
+from lfitx._stats.sensitivity import Merit, Strength, sensitivities
 
 _BLOCK_ROWS = 2_000
 _MOST_AMBIGUOUS = 0.25  # In standard errors of the whole gap.
@@ -36,10 +36,10 @@ class ColumnPart(NamedTuple):
 
 @dataclass(frozen=True)
 class Parts:
-    """One gap's parts, and the strength of some as benchmarks, under the first of their names."""
+    """One gap's parts, and the strength of the columns that could serve as benchmarks."""
 
     columns: list[ColumnPart]
-    strengths: dict[str, Strength]
+    strengths: dict[Merit, Strength]
 
 
 def find_parts(
@@ -82,7 +82,7 @@ def find_parts(
     owned = np.column_stack([owned[:, own].sum(axis=1) for own in sets])
     terms = (basis @ sparse.csr_array(owned * coefficients[:, None])).toarray()
     names = [tuple(design.names[x] for x in own) for own in sets]
-    places = {own[0]: np.flatnonzero(x) for own, x in zip(names, owned.T, strict=True) if own[0]}
+    places = {name: np.flatnonzero(design.owners == k) for k, name in enumerate(design.names) if k}
     benchmarks = sensitivities(fit, places, columns[:, 0], columns[:, 1:])
 
     def split(code: int) -> Parts:
@@ -112,7 +112,7 @@ def _inseparable(fit: LeastSquares, owned: Floats, contrasts: Iterable[Floats]) 
     """
     linked = np.zeros((owned.shape[1],) * 2, dtype=bool)
     for contrast in contrasts:
-        free = fit.undetermined(owned * (fit.basis.T @ contrast)[:, None])
+        free = fit.damped(owned * (fit.basis.T @ contrast)[:, None])
         linked |= -free.T @ free > _MOST_AMBIGUOUS**2 * (contrast @ contrast)
     labels, finest = connected_components(linked)[1], np.argsort(-owned.sum(axis=0), kind="stable")
     return [finest[labels[finest] == label].tolist() for label in np.unique(labels)]

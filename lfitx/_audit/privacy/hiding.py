@@ -19,7 +19,7 @@ def with_few_hidden(inquiry: Inquiry, questions: Sequence[Question]) -> Report:
         return whole
     for question in questions:
         for about, found in question.hide(inquiry):
-            inquiry.report = inquiry.report.with_answer(about, found)
+            inquiry.report = inquiry.report.with_answer(about, load(type(found), found))
     tests = {x.name: tuple(dict.fromkeys(x.evidence(whole))) for x in questions}
     changed = (x for x in questions if set(x.evidence(inquiry.report)) != set(tests[x.name]))
     kept = {x.name: tests[x.name] for x in changed}

@@ -1,9 +1,9 @@
 """Choose the groups, intersections and parts of strata whose outcomes a report shows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,10 @@ from lfitx._audit.report import Scope
 from lfitx._core.cells import Codes, Flags
 from lfitx._core.states import find_states
 from lfitx._population.groups import Group, Groups
+from lfitx._population.judging import judge
 from lfitx._population.population import Population
+
+Tested = TypeVar("Tested", bound=Any)
 
 
 class GroupCell(NamedTuple):
@@ -60,17 +63,33 @@ def shown_amounts(inquiry: Inquiry) -> Shown:
 
 
 @shared
-def recount(inquiry: Inquiry) -> Inquiry | None:
-    """Give the inquiry without the rows that are not counted, if other groups hold them."""
+def counted_only(inquiry: Inquiry) -> Inquiry | None:
+    """Give the inquiry without the outcomes of the rows that are not counted, if there are any."""
     population, rows = inquiry.population, inquiry.population.counted
-    if (kept := rows | ~population.known).all() or len(population.groups) == 1:
+    if (kept := rows | ~population.known).all():
         return None
     flags = ("pool", "decided", "passed", "skipped", "out")
     stages = (replace(x, **{k: getattr(x, k) & kept for k in flags}) for x in population.stages)
     outcomes = replace(population.outcomes, known=rows, favored=population.favored & rows)
-    return replace(
-        inquiry, population=replace(population, outcomes=outcomes, stages=tuple(stages)), done={}
-    )
+    groups = {
+        name: replace(own, decided=judge(own, outcomes).decided)
+        for name, own in population.groups.items()
+    }
+    fewer = replace(population, outcomes=outcomes, stages=tuple(stages), groups=groups)
+    return replace(inquiry, population=fewer, done={})
+
+
+def recount(inquiry: Inquiry) -> Inquiry | None:
+    """Give that inquiry if other groups hold those rows, and so would tell their outcomes."""
+    return counted_only(inquiry) if len(inquiry.population.groups) > 1 else None
+
+
+def with_verdicts(
+    new: Iterable[Tested], whole: Iterable[Tested], verdicts: Sequence[str] = ("confirmed",)
+) -> Iterator[Tested]:
+    """Give the lines of the counted rows, each with the verdicts on everyone."""
+    own = {x.group: {key: getattr(x, key) for key in verdicts} for x in whole}
+    return (replace(x, **own[x.group]) for x in new if x.group in own)
 
 
 def shown_effects(inquiry: Inquiry) -> Shown:

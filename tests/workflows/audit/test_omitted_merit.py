@@ -113,6 +113,26 @@ def test_columns_that_cannot_be_told_apart_are_one_benchmark_under_all_their_nam
     assert "as strong as drive, merit and skill together" in said
 
 
+@pytest.mark.parametrize("controls", [None, ("skill", "test", "years")])
+@pytest.mark.parametrize("noise", [0, 0.1])
+def test_a_near_copy_of_a_merit_does_not_make_it_a_weak_benchmark(controls, noise):
+    frame = staff(effect=-6).drop(columns="drive")
+    alone = gap_of(frame, controls=controls and ("skill", "years")).benchmarks[0]
+    frame["test"] = frame["skill"] + noise * np.random.default_rng(1).normal(size=len(frame))
+    both = gap_of(frame, controls=controls).benchmarks[0]
+    assert {both.attribute, *both.shared_with} == {"skill", "test"}
+    assert both.direct == pytest.approx(alone.direct, rel=0.05)
+
+
+def test_a_shared_part_is_led_by_a_column_that_reveals_the_group():
+    frame = staff()
+    frame["skill"] -= frame["sex"] == "f"
+    frame["a_level"] = np.random.default_rng(1).integers(10, 20, len(frame))
+    frame["sum"] = frame["skill"] + frame["a_level"]
+    (shared,) = (part for part in gap_of(frame).parts if part.shared_with)
+    assert (shared.attribute, shared.proxy) == ("skill", True)
+
+
 def test_age_which_is_schooling_plus_experience_does_not_take_the_strength_of_occupation(data):
     frame = pd.read_csv(data / "cps1985.csv")
     (gap,) = asked("gaps", frame, "wage", protected=["gender"]).of(Gaps, "gender").gaps

@@ -262,9 +262,7 @@ def test_no_count_or_rate_depends_on_the_outcomes_of_a_tiny_group():
         own = report_dict(report)["protected"]["race"]
         return [
             *(own[x] for x in ("groups", "raw_gaps", "stages", "errors", "components_by_stratum")),
-            own["strata"]["tables"],
-            [(x["crude_gap"], x["crude_odds_ratio"]) for x in own["strata"]["pooled"]],
-            [x["gap"] for x in own["gaps"]],
+            *(own[x] for x in ("strata", "gaps")),
             [x["after"] for x in own["changes"] if x["measure"] == "impact_ratio"],
         ]
 
@@ -275,6 +273,43 @@ def test_no_count_or_rate_depends_on_the_outcomes_of_a_tiny_group():
     told = [str(x) for x in findings(hired)]
     assert any(x.startswith("Outcomes differ by race: ") for x in told)
     assert any("leave out 2 rows" in x for x in told)
+
+
+@pytest.mark.parametrize("controls", [None, ("job", "years")])
+def test_no_adjusted_figure_of_another_attribute_depends_on_a_lone_persons_pay(controls):
+    def figures(pay):
+        staff = applicants(True)[["sex", "race", "job"]].assign(years=np.arange(300) % 23)
+        staff["pay"] = 40_000 + 500 * staff["years"] + 6_000 * (staff["race"] == "a")
+        staff["pay"] += np.random.default_rng(0).normal(0, 2_000, 300).round()
+        staff.loc[:1, "pay"] = pay
+        options = {"by": ("job",), "controls": controls, "favorable": "higher"}
+        questions = "groups amounts gaps regression strata"
+        report = asked(questions, staff, "pay", ("sex", "race"), **options)
+        own = report_dict(report)["protected"]["race"]
+        assert own["amounts"][0]["confirmed"]
+        assert own["gaps"][0]["parts"]
+        pooled = own["strata"]["pooled_amounts"]
+        return own["amounts"], own["gaps"], own.get("regression"), pooled
+
+    assert figures(70_000) == figures(90_000)
+
+
+def test_a_gap_within_chance_is_still_shown_when_a_lone_salary_would_make_it_large():
+    staff = applicants(True)[["sex", "race"]]
+    staff["pay"] = np.random.default_rng(0).normal(50_000, 2_000, 300).round()
+    staff.loc[:1, ["race", "pay"]] = "a", 400_000
+    report = asked("groups amounts", staff, "pay", ("sex", "race"), favorable="higher")
+    (line,) = report_dict(report)["protected"]["race"]["amounts"]
+    assert abs(line["mean_gap"]) < 0.01
+
+
+def test_with_one_attribute_the_pooled_shortfall_does_not_depend_on_a_tiny_group():
+    def pooled(tiny):
+        frame = applicants(tiny)[["sex", "job", "hired"]]
+        report = asked("groups strata", frame, by=("job",), favorable=True)
+        return report_dict(report)["protected"]["sex"]["strata"]["pooled"]
+
+    assert pooled(True) == pooled(False) != []
 
 
 def test_the_summary_counts_nobody_of_a_tiny_group():

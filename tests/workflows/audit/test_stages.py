@@ -159,3 +159,13 @@ def test_the_chart_shows_the_tested_ratio_of_each_stage():
     axes = lfitx.plots.stage_ratios(audited(UNEVEN, reference="male")).axes[0]
     assert [x.get_text().split(":")[0] for x in axes.get_yticklabels()] == [*STAGES, "hired"]
     assert [x.get_xdata()[0] for x in axes.lines if x.get_marker() == "D"] == [0.5]
+
+
+@pytest.mark.parametrize("hired", ["yes", True, 1])
+def test_a_last_stage_that_takes_everyone_needs_no_word_for_a_refusal(hired):
+    frame = funnel(f=(100, 60, 20, 20), m=(100, 60, 55, 55))
+    frame["hired"] = frame["hired"].map({"yes": hired})
+    inquiry = inquire(frame, target="hired", protected="sex", favorable=hired, stages=STAGES)
+    report = answer(inquiry, ["groups", "stages"])
+    assert TABLES["groups"](report)["favorable_rate"].tolist() == [0.2, 0.55]
+    assert report.verdict("stages", "sex") == "found"

@@ -21,6 +21,6 @@ def is_large(line: Amount) -> bool:
 
 
 def of_amount(name: str, line: Amount) -> Evidence:
-    """Say whether chance explains a gap, and whether it is large."""
-    shows = shown(line.confirmed, means_far_apart=is_large(line))
+    """Say whether chance explains a gap, and if not whether it is large."""
+    shows = shown(line.confirmed, means_far_apart=line.confirmed and is_large(line))
     return Evidence("gap", name, line.group, line.reference, shows)

@@ -9,18 +9,26 @@ from numpy.typing import NDArray
 
 from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.privacy.rounding import Crowd, within_error
-from lfitx._audit.privacy.shown import shown_amounts
-from lfitx._audit.questions.amounts.compute import group_amounts, mean_gap, share_of
-from lfitx._audit.questions.amounts.evidence import is_large
+from lfitx._audit.privacy.shown import recount, shown_amounts, with_verdicts
+from lfitx._audit.questions.amounts.compute import answer, group_amounts, mean_gap
+from lfitx._audit.questions.amounts.evidence import of_amount
 from lfitx._audit.questions.amounts.record import Amount, Amounts, GroupAmounts
 
 
 def hide(inquiry: Inquiry) -> Answers:
     """Give each attribute's amounts as they are shown."""
+    again = dict(answer(fewer)) if (fewer := recount(inquiry)) else {}
     for name, found in inquiry.report.each(Amounts).items():
+        gaps = recounted(again[name].amounts, found.amounts) if again else found.amounts
         (rows,) = inquiry.population.counted.nonzero()
         shows = partial(shown_amounts(inquiry).shows, name)
-        yield name, amounts_shown(inquiry, name, rows, found.amounts, shows)
+        yield name, amounts_shown(inquiry, name, rows, gaps, shows)
+
+
+def recounted(new: Sequence[Amount], whole: Sequence[Amount]) -> tuple[Amount, ...]:
+    """The verdict rests on everyone, and no figure may stand beside it that disagrees."""
+    tests = {of_amount("", x) for x in whole}
+    return tuple(x for x in with_verdicts(new, whole) if of_amount("", x) in tests)
 
 
 def amounts_shown(
@@ -30,7 +38,7 @@ def amounts_shown(
     gaps: Sequence[Amount],
     shows: Callable[..., bool],
 ) -> Amounts:
-    """Describe some rows again, for the groups that ``shows`` allows. The tests stay."""
+    """Describe some rows again, for the groups that ``shows`` allows, and round the ``gaps``."""
     population, guarded = inquiry.population, bool(shown_amounts(inquiry).hidden)
     assert population.amounts is not None
     groups, lines, medians = population.groups[name].take(rows), {}, {}
@@ -48,20 +56,14 @@ def amounts_shown(
             ours, theirs = lines[gap.group], lines[gap.reference]
             apart = None if gap.mean_gap_interval is None else mean_gap(ours, theirs)
             exact = (ours.median, theirs.median) == (medians[gap.group], medians[gap.reference])
-            new = replace(
+            yield replace(
                 gap,
-                mean=ours.mean,
                 median=ours.median,
-                reference_mean=theirs.mean,
                 reference_median=theirs.median,
-                mean_gap=gap.mean_gap and share_of(ours.mean, theirs.mean),
                 median_gap=gap.median_gap if exact else _roughly(gap.median_gap, ours.rows),
                 mean_gap_interval=apart.interval if apart else None,
                 adjusted_share=_roughly(gap.adjusted_share, 0) if guarded else gap.adjusted_share,
             )
-            # The verdict rests on everyone, and no figure may stand beside it that disagrees.
-            if is_large(new) == is_large(gap):
-                yield new
 
     return Amounts(quartiles=tuple(lines.values()), amounts=tuple(restated()))
 

@@ -46,16 +46,19 @@ def _gap(population: Population, pair: PairedGroup, model: PartiallyLinear | Non
         direct, _, low, high = map(comparison.rounded, comparison.effect())
         # Where the columns give the group away, its effect could be put down to any of them.
         found = model.parts.get(code) if model else None
-        for (column, *others), value, error in found.columns if found else ():
-            if column not in population.frame.columns:
+        proxies = {name for name, strength in pair.proxies.items() if strength >= PROXY_STRENGTH}
+        for names, value, error in found.columns if found else ():
+            if names[0] not in population.frame.columns:
                 continue
+            # The first name is the one that is said to reveal the group.
+            column, *others = sorted(names, key=lambda name: name not in proxies)
             effect, *ends = (comparison.rounded(value + x * Z_95 * error) for x in (0, -1, 1))
             part = Part(
                 attribute=column,
                 effect=effect,
                 low=ends[0],
                 high=ends[1],
-                proxy=any(pair.proxies.get(x, 0) >= PROXY_STRENGTH for x in (column, *others)),
+                proxy=column in proxies,
                 shared_with=tuple(x for x in others if x in population.frame.columns),
             )
             parts.append(part)
@@ -97,16 +100,15 @@ def _with_robustness(
     if comparison is None or comparison.observed or model is None:
         return gap
     unit: Scale = gap.unit
-    shared: dict[str, tuple[str, ...]] = {}
     if controlled and (found := controlled.sensitivity(pair.group)):
         (own, margin), unit = found, controlled.scale
     else:
         effect, _, low, high = comparison.effect()
         own = Sensitivity(effect, comparison.spread, model.parts[pair.group].strengths)
         margin = effect - low if effect > 0 else high - effect
-        shared = {part.attribute: part.shared_with for part in gap.parts}
     # A column that is unrelated to the group, or to the outcome, would bound nothing.
-    columns = [x for x in own.recorded if x in population.frame and own.recorded[x].bias > 1e-6]
+    named = (x for x in own.recorded if all(name in population.frame for name in x))
+    columns = [x for x in named if own.recorded[x].bias > 1e-6]
     columns.sort(key=lambda column: -own.recorded[column].bias)
     return replace(
         gap,
@@ -116,10 +118,10 @@ def _with_robustness(
         robustness_unit=unit,
         benchmarks=tuple(
             Benchmark(
-                attribute=column,
+                attribute=column[0],
                 times=times,
                 direct=_rounded(own.left(column, times)),
-                shared_with=shared.get(column, ()),
+                shared_with=column[1:],
             )
             for column in columns[:_MOST_BENCHMARKS]
             for times in _TIMES

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from lfitx._audit.question import Question
-from lfitx._audit.questions.regression import compute, sentences
+from lfitx._audit.questions.regression import compute, hide, sentences
 from lfitx._audit.questions.regression.record import RegressionFit, TermEstimate, WholeRegression
 from lfitx._audit.report import Report
 
@@ -37,6 +37,7 @@ QUESTION = Question(
     name="regression",
     title="What does the regression on the controls show?",
     answer=compute.answer,
+    hide=hide.hide,
     record=WholeRegression,
     findings=sentences.findings,
     helpers={"words": sentences},

@@ -1,28 +1,31 @@
 """Hide the outcomes of a few people in a stratum, and those from which theirs would follow."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.privacy.rounding import within_error
-from lfitx._audit.privacy.shown import recount, shown_amounts, shown_rates
+from lfitx._audit.privacy.shown import counted_only, shown_amounts, shown_rates, with_verdicts
 from lfitx._audit.questions.amounts.hide import amounts_shown
-from lfitx._audit.questions.groups.compute import outcome_rates
 from lfitx._audit.questions.groups.hide import lines_recounted, lines_shown
-from lfitx._audit.questions.strata.compute import stratum_gaps
-from lfitx._audit.questions.strata.record import Pooled, PooledAmount, Stratum, WithinStrata
-from lfitx._population.judging import judge
+from lfitx._audit.questions.strata.compute import answer
+from lfitx._audit.questions.strata.evidence import of_pooled
+from lfitx._audit.questions.strata.record import Pooled, PooledAmount, Strata, Stratum, WithinStrata
 from lfitx._population.population import Population
-from lfitx._stats.pooling import fourfolds
+
+P = TypeVar("P", Pooled, PooledAmount)
 
 
 def hide(inquiry: Inquiry) -> Answers:
     """Give each attribute's strata as they are shown."""
+    again = dict(answer(fewer)) if (fewer := counted_only(inquiry)) else {}
     for name, found in inquiry.report.each(WithinStrata).items():
-        strata, enough = found.strata, partial(_rests_on_enough, inquiry.population, name)
+        strata = _recounted(again[name].strata, found.strata) if again else found.strata
+        enough = partial(_rests_on_enough, inquiry.population, name)
         tables = tuple(_stratum(inquiry, name, *each) for each in enumerate(strata.tables))
         exact = [x.groups for x in tables] == [x.groups for x in strata.tables]
         shows = partial(shown_rates(inquiry).shows, name)
@@ -30,7 +33,10 @@ def hide(inquiry: Inquiry) -> Answers:
         shown = replace(
             strata,
             tables=tables,
-            pooled=tuple(x if exact else _pooled(inquiry, name, x) for x in pooled),
+            # A shortfall is one more sum over all the cells, hidden ones included.
+            pooled=tuple(
+                x if exact else replace(x, shortfall=round(x.shortfall, 0)) for x in pooled
+            ),
             pooled_amounts=tuple(_rounded(inquiry, x) for x in strata.pooled_amounts if enough(x)),
         )
         yield name, WithinStrata(strata=shown)
@@ -38,8 +44,6 @@ def hide(inquiry: Inquiry) -> Answers:
 
 def _stratum(inquiry: Inquiry, name: str, at: int, table: Stratum) -> Stratum:
     shows = partial(shown_rates(inquiry).shows, name, stratum=at)
-    if fewer := recount(inquiry):
-        table = _recounted(fewer.population, name, at, table)
     gaps = tuple(x for x in table.gaps if shows(x.group, x.reference))
     table = replace(table, groups=lines_shown(table.groups, shows), gaps=gaps)
     if table.amounts is None:
@@ -51,35 +55,29 @@ def _stratum(inquiry: Inquiry, name: str, at: int, table: Stratum) -> Stratum:
     return replace(table, quartiles=own.quartiles, amounts=own.amounts)
 
 
-def _recounted(population: Population, name: str, at: int, table: Stratum) -> Stratum:
-    assert population.strata is not None
-    (rows,) = (population.strata.codes == at).nonzero()
-    groups, outcomes = population.groups[name].take(rows), population.outcomes.take(rows)
-    lines = outcome_rates(judge(groups, outcomes), outcomes).groups
-    sure = {x.group: x.confirmed for x in table.gaps}
-    gaps = (x for x in stratum_gaps(groups, outcomes) if x.group in sure)
-    return replace(
-        table,
-        groups=lines_recounted(table.groups, lines),
-        gaps=tuple(replace(x, confirmed=sure[x.group]) for x in gaps),
+def _recounted(new: Strata, whole: Strata) -> Strata:
+    """Give the figures of the counted rows with the verdicts on everyone, where the two agree."""
+    tables = (
+        replace(
+            x,
+            groups=lines_recounted(old.groups, x.groups),
+            gaps=tuple(with_verdicts(x.gaps, old.gaps)),
+            amounts=x.amounts and tuple(with_verdicts(x.amounts, old.amounts or ())),
+        )
+        for x, old in zip(new.tables, whole.tables, strict=True)
     )
 
+    def agreeing(lines: Iterable[P], old: Sequence[P]) -> tuple[P, ...]:
+        tests = {of_pooled("", x) for x in old}
+        return tuple(x for x in lines if of_pooled("", x) in tests)
 
-def _pooled(inquiry: Inquiry, name: str, line: Pooled) -> Pooled:
-    """The shortfall is one more sum over all the cells, and the crude figures are two rates."""
-    population = inquiry.population
-    groups = population.groups[name]
-    codes = [groups.labels.index(x) for x in (line.group, line.reference)]
-    rows = population.counted & np.isin(groups.codes, codes)
-    own, sample = groups.codes[rows], population.sample.take(rows)
-    crude = fourfolds(own == codes[0], population.favored[rows], np.zeros_like(own), sample)
-    gap, odds = crude.gap(), crude.odds_ratio()
-    assert gap is not None
+    rates = with_verdicts(new.pooled, whole.pooled, ("confirmed", "uneven"))
+    amounts = with_verdicts(new.pooled_amounts, whole.pooled_amounts)
     return replace(
-        line,
-        shortfall=round(line.shortfall, 0),
-        crude_gap=gap.value,
-        crude_odds_ratio=odds.value if odds else None,
+        new,
+        tables=tuple(tables),
+        pooled=agreeing(rates, whole.pooled),
+        pooled_amounts=agreeing(amounts, whole.pooled_amounts),
     )
 
 
