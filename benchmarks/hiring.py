@@ -9,7 +9,7 @@ from common import print_table
 
 import lfitx
 from lfitx._audit.questions.rules.noise import compare_with_baseline
-from lfitx._audit.wording import highest_first
+from lfitx._audit.questions.rules.weights import highest_first
 from lfitx._core.records import plain
 from lfitx._population.binning import fit_features, fit_head
 from lfitx._population.population import open_population
