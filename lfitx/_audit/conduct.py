@@ -85,7 +85,7 @@ def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:
             for about, found in question.answer(inquiry):
                 # Loading makes it just what a stored report would give back.
                 inquiry.report = inquiry.report.with_answer(about, load(type(found), found))
-    inquiry.report = concluded(with_few_hidden(inquiry, questions))
+        inquiry.report = concluded(with_few_hidden(inquiry, questions))
     return inquiry.report
 
 

@@ -1,6 +1,6 @@
 """Choose the groups, intersections and parts of strata whose outcomes a report shows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from typing import Any, NamedTuple, TypeVar
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 
+from lfitx._audit.evidence import Evidence
 from lfitx._audit.inquiry import Inquiry, shared
 from lfitx._audit.privacy.sums import PublishedSums
 from lfitx._audit.report import Scope
@@ -90,6 +91,14 @@ def with_verdicts(
     """Give the lines of the counted rows, each with the verdicts on everyone."""
     own = {x.group: {key: getattr(x, key) for key in verdicts} for x in whole}
     return (replace(x, **own[x.group]) for x in new if x.group in own)
+
+
+def agreeing(
+    lines: Iterable[Tested], whole: Iterable[Tested], evidence: Callable[[Tested], Evidence]
+) -> tuple[Tested, ...]:
+    """The verdict rests on everyone, and no line may stand beside it that disagrees."""
+    tests = set(map(evidence, whole))
+    return tuple(x for x in lines if evidence(x) in tests)
 
 
 def shown_effects(inquiry: Inquiry) -> Shown:

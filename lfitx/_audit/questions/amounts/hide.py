@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.privacy.rounding import Crowd, within_error
-from lfitx._audit.privacy.shown import recount, shown_amounts, with_verdicts
+from lfitx._audit.privacy.shown import agreeing, recount, shown_amounts, with_verdicts
 from lfitx._audit.questions.amounts.compute import answer, group_amounts, mean_gap
 from lfitx._audit.questions.amounts.evidence import of_amount
 from lfitx._audit.questions.amounts.record import Amount, Amounts, GroupAmounts
@@ -19,16 +19,13 @@ def hide(inquiry: Inquiry) -> Answers:
     """Give each attribute's amounts as they are shown."""
     again = dict(answer(fewer)) if (fewer := recount(inquiry)) else {}
     for name, found in inquiry.report.each(Amounts).items():
-        gaps = recounted(again[name].amounts, found.amounts) if again else found.amounts
+        gaps = whole = found.amounts
+        if again:
+            lines = with_verdicts(again[name].amounts, whole)
+            gaps = agreeing(lines, whole, partial(of_amount, name))
         (rows,) = inquiry.population.counted.nonzero()
         shows = partial(shown_amounts(inquiry).shows, name)
         yield name, amounts_shown(inquiry, name, rows, gaps, shows)
-
-
-def recounted(new: Sequence[Amount], whole: Sequence[Amount]) -> tuple[Amount, ...]:
-    """The verdict rests on everyone, and no figure may stand beside it that disagrees."""
-    tests = {of_amount("", x) for x in whole}
-    return tuple(x for x in with_verdicts(new, whole) if of_amount("", x) in tests)
 
 
 def amounts_shown(

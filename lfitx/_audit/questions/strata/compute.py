@@ -81,7 +81,7 @@ def _stratum(
         stratum=label,
         rows=len(rows),
         groups=outcome_rates(judge(groups, outcomes), outcomes).groups,
-        gaps=tuple(stratum_gaps(groups, outcomes)),
+        gaps=tuple(_gaps(groups, outcomes)),
     )
     if population.amounts is None:
         return table
@@ -93,8 +93,7 @@ def _stratum(
     return replace(table, gaps=gaps, quartiles=lines, amounts=amounts)
 
 
-def stratum_gaps(groups: Groups, outcomes: Outcomes) -> Iterator[StratumGap]:
-    """Set each group of a stratum against the reference of the whole table."""
+def _gaps(groups: Groups, outcomes: Outcomes) -> Iterator[StratumGap]:
     rates = outcomes.rates(groups)
     if groups.reference is None or (theirs := rates[groups.reference]) is None:
         return

@@ -1,15 +1,20 @@
 """Hide the outcomes of a few people in a stratum, and those from which theirs would follow."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from lfitx._audit.inquiry import Answers, Inquiry
 from lfitx._audit.privacy.rounding import within_error
-from lfitx._audit.privacy.shown import counted_only, shown_amounts, shown_rates, with_verdicts
+from lfitx._audit.privacy.shown import (
+    agreeing,
+    counted_only,
+    shown_amounts,
+    shown_rates,
+    with_verdicts,
+)
 from lfitx._audit.questions.amounts.hide import amounts_shown
 from lfitx._audit.questions.groups.hide import lines_recounted, lines_shown
 from lfitx._audit.questions.strata.compute import answer
@@ -17,14 +22,12 @@ from lfitx._audit.questions.strata.evidence import of_pooled
 from lfitx._audit.questions.strata.record import Pooled, PooledAmount, Strata, Stratum, WithinStrata
 from lfitx._population.population import Population
 
-P = TypeVar("P", Pooled, PooledAmount)
-
 
 def hide(inquiry: Inquiry) -> Answers:
     """Give each attribute's strata as they are shown."""
     again = dict(answer(fewer)) if (fewer := counted_only(inquiry)) else {}
     for name, found in inquiry.report.each(WithinStrata).items():
-        strata = _recounted(again[name].strata, found.strata) if again else found.strata
+        strata = _recounted(name, again[name].strata, found.strata) if again else found.strata
         enough = partial(_rests_on_enough, inquiry.population, name)
         tables = tuple(_stratum(inquiry, name, *each) for each in enumerate(strata.tables))
         exact = [x.groups for x in tables] == [x.groups for x in strata.tables]
@@ -55,7 +58,7 @@ def _stratum(inquiry: Inquiry, name: str, at: int, table: Stratum) -> Stratum:
     return replace(table, quartiles=own.quartiles, amounts=own.amounts)
 
 
-def _recounted(new: Strata, whole: Strata) -> Strata:
+def _recounted(name: str, new: Strata, whole: Strata) -> Strata:
     """Give the figures of the counted rows with the verdicts on everyone, where the two agree."""
     tables = (
         replace(
@@ -66,18 +69,13 @@ def _recounted(new: Strata, whole: Strata) -> Strata:
         )
         for x, old in zip(new.tables, whole.tables, strict=True)
     )
-
-    def agreeing(lines: Iterable[P], old: Sequence[P]) -> tuple[P, ...]:
-        tests = {of_pooled("", x) for x in old}
-        return tuple(x for x in lines if of_pooled("", x) in tests)
-
     rates = with_verdicts(new.pooled, whole.pooled, ("confirmed", "uneven"))
     amounts = with_verdicts(new.pooled_amounts, whole.pooled_amounts)
     return replace(
         new,
         tables=tuple(tables),
-        pooled=agreeing(rates, whole.pooled),
-        pooled_amounts=agreeing(amounts, whole.pooled_amounts),
+        pooled=agreeing(rates, whole.pooled, partial(of_pooled, name)),
+        pooled_amounts=agreeing(amounts, whole.pooled_amounts, partial(of_pooled, name)),
     )
 
 
