@@ -110,7 +110,7 @@ def _likenesses(
     groups = population.groups[harm.attribute].codes[rows]
     design, _ = build_design(list(held.values()), rows, groups, merit[rows])
     (kept,) = (design.owners != FINE).nonzero()
-    basis, centred = design.additive[:, kept], merit[rows] - merit[rows].mean()
+    basis, centred = design.additive.only(kept), merit[rows] - merit[rows].mean()
     coefficients = LeastSquares(basis, np.ones(len(rows))).coefficients(centred[:, None])
     owned = design.owners[kept, None] == np.arange(1, len(design.names))
     terms = (basis @ sparse.csr_array(owned * coefficients)).toarray()

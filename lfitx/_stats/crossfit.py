@@ -14,18 +14,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
-from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
 from lfitx._core.cells import Codes, Floats
 from lfitx._core.progress import Advance, track
 from lfitx._core.splits import assign_folds
+from lfitx._stats.basis import Basis
 from lfitx._stats.design import Design
 from lfitx._stats.interactions import Inputs, Interaction, find_interactions
 from lfitx._stats.least_squares import LeastSquares
 from lfitx._stats.samples import firsts, thinned
+from lfitx._stats.trees import BoostedTrees
 
 MOST_TRAINING_ROWS = 100_000
 _FEWEST_SCREENED = 16_000
@@ -33,8 +33,8 @@ _FEWEST_THINNED = 8_000  # A smaller table is quick to fit whole.
 _COMMONEST_PER_OTHER = 3  # More of the commonest class would lower an error by a seventh at most.
 _PREDICTED_ROWS = 25_000
 _FLOOR = 1e-6
-_MOST_TREE_CLASSES = 20  # Each class costs a tree in every round.
-_FEWEST_FILLED = 20  # A leaf needs that many rows, so an emptier column offers no split.
+_SAFE_EXPONENT = 500
+_MOST_TREE_CLASSES = 20  # Each class adds to the cost of every split.
 # The folds' noise grows with the terms per person. These limits hold it to about a tenth of a
 # standard error in the part "seeds" of benchmarks/real_columns.py.
 _FEW_PEOPLE = 1_000
@@ -68,7 +68,7 @@ class Screened(NamedTuple):
 
 def screen(design: Design, target: Any, people: Codes | None) -> Screened:
     """Choose the terms of a target's smooth model. The rows must be in random order."""
-    lone, size = firsts(people, len(design.tree)), _size(target)
+    lone, size = firsts(people, len(design)), _size(target)
     most = min(max(len(lone) // 2, _FEWEST_SCREENED), MOST_TRAINING_ROWS)
     rows = lone[_training_rows(target[lone], most, _FEWEST_THINNED)]
     some, known = design.take(rows), target[rows]
@@ -101,12 +101,13 @@ class CrossFit:
     def fits(self, screened: Sequence[Screened]) -> list[Fit]:
         """Model each of some targets by itself."""
         folds, fits = self._folds(screened, self.seed), []
-        with track("Fitting the models", len(screened) * int(folds.max() + 1)) as advance:
+        with track("Fitting the models", 2 * len(screened) * int(folds.max() + 1)) as advance:
             held_out = [self._held_out(x.interactions, x.target, folds, advance) for x in screened]
         for (target, rows, plain, found), both in zip(screened, held_out, strict=True):
             additive = self.inputs.design.additive @ plain
             if size := _size(target):
-                additive = softmax(additive + _thinning(target, target[rows], size), axis=1)
+                additive = np.asfortranarray(additive) + _thinning(target, target[rows], size)
+                additive = softmax(additive, axis=1)
             fits.append(Fit(_blend(both, target, both), additive, found))
         return fits
 
@@ -120,7 +121,7 @@ class CrossFit:
         splits = [
             self._folds(screened, self.seed + k) for k in range(_SMALL_SPLITS if sharp else 0)
         ]
-        rows, fits = np.arange(len(self.inputs.design.tree)), []
+        rows, fits = np.arange(len(self.inputs.design)), []
         ridge = len(rows) / len(firsts(self.people, len(rows)))  # A person counts once against it.
         for target, _, _, found in screened:
             size, designs = _size(target), [self.inputs.design.additive]
@@ -154,8 +155,10 @@ class CrossFit:
     ) -> Floats:
         """Give the smooth model's held-out scores, and the trees'."""
         design, size = self.inputs.design, _size(target)
-        both = np.zeros((2, len(target), max(size, 1)))
+        # NumPy adds up over a few classes much faster when each class's rows lie together.
+        both = np.zeros((2, max(size, 1), len(target))).swapaxes(1, 2)
         fewest = _FEWEST_THINNED * len(target) // len(firsts(self.people, len(target)))
+        samples, asked = [], []
         for fold in range(folds.max() + 1):
             (rest,), (held_out,) = (folds != fold).nonzero(), (folds == fold).nonzero()
             rows = rest[_training_rows(target[rest], MOST_TRAINING_ROWS, fewest)]
@@ -163,14 +166,20 @@ class CrossFit:
             coefficients = _smooth(own, left, size)
             if not size:  # For amounts, the trees fit the smooth model's residuals.
                 left = left - (own @ coefficients)[:, 0]
+                left -= left.mean()  # The blend could read a fold's own amounts from its mean.
+            samples.append((rows, left))
             del own
-            trees = _trees(design.tree[rows], design.categorical, left, size, self.seed)
             shift = _thinning(target[rest], target[rows], size) if size else 0
-            for held in np.array_split(held_out, len(held_out) // _PREDICTED_ROWS + 1):
-                both[0, held] = self.inputs.times(found, held, coefficients) + shift
-                if trees is not None:
-                    both[1, held] = _scores(trees, design.tree[held], size) + shift
+            both[0, held_out] = self.inputs.times(found, held_out, coefficients) + shift
+            parts = np.array_split(held_out, len(held_out) // _PREDICTED_ROWS + 1)
+            asked += [(fold, held, shift) for held in parts]
             advance(1)
+        if size <= _MOST_TREE_CLASSES:
+            trees = BoostedTrees.fit(design.bins, samples, size)
+            for fold, held, shift in asked:
+                said = trees.predict(fold, held)
+                both[1, held] = np.log(np.maximum(said, _FLOOR)) + shift if size else said
+        advance(len(samples))
         return both
 
 
@@ -197,46 +206,16 @@ def _strata(target: Any) -> Codes:
     return target if _size(target) else np.zeros(len(target), dtype=np.int32)
 
 
-def _trees(raw: Floats, nominal: list[bool], target: Any, size: int, seed: int) -> Any:
-    """Fit boosted trees, or none if the classes are too many or one is too rare."""
-    if size > _MOST_TREE_CLASSES or (size and np.bincount(target, minlength=size).min() < 2):
-        return None
-    # scikit-learn fails on a column that is empty in the rows that it keeps for training.
-    if (empty := (~np.isnan(raw)).sum(axis=0) < _FEWEST_FILLED).any():
-        raw = np.where(empty, 0, raw)
-    trees = (HistGradientBoostingClassifier if size else HistGradientBoostingRegressor)(
-        learning_rate=0.4,
-        max_iter=30,
-        max_leaf_nodes=10,
-        l2_regularization=5.0,
-        categorical_features=nominal,
-        early_stopping=True,
-        validation_fraction=max(0.15, (size + 1) / len(target)),
-        n_iter_no_change=3,
-        tol=5e-4,
-        random_state=seed,
-    )
-    return trees.fit(raw, target)
-
-
-def _scores(trees: Any, raw: Floats, size: int) -> Floats:
-    if size:
-        return np.log(np.maximum(trees.predict_proba(raw), _FLOOR))
-    return trees.predict(raw)[:, None]
-
-
 def _smooth(
-    inputs: sparse.csr_array, target: Any, size: int, ridge: float = 1.0, tolerance: float = 1e-4
+    inputs: Basis, target: Any, size: int, ridge: float = 1.0, tolerance: float = 1e-4
 ) -> Floats:
     """Fit with a ridge penalty. The first input must be the constant."""
     if size:
-        return _logistic(inputs, target, size, ridge, tolerance)
+        return _logistic(inputs.merged(), target, size, ridge, tolerance)
     return LeastSquares(inputs, np.ones(len(target)), ridge).coefficients(target[:, None])
 
 
-def _logistic(
-    inputs: sparse.csr_array, classes: Codes, size: int, ridge: float, tolerance: float
-) -> Floats:
+def _logistic(inputs: Basis, classes: Codes, size: int, ridge: float, tolerance: float) -> Floats:
     """Fit each class against the commonest.
 
     Centring the inputs, and scaling each coefficient by its curvature, makes this several times
@@ -244,12 +223,13 @@ def _logistic(
     """
     shares = (np.bincount(classes, minlength=size) + 0.5) / (len(classes) + size / 2)
     (others,) = (np.arange(size) != shares.argmax()).nonzero()
-    observed, share = classes == others[:, None], shares[others, None]
-    start, backward, hits = np.log(share / shares.max()), inputs.T, np.flatnonzero(observed)
-    forward = inputs.tocsc() if size > 2 else inputs  # For several classes, by column is quicker.
-    means = np.append(0, (backward @ np.ones(len(classes)))[1:] / len(classes))
-    squares = np.bincount(inputs.indices, inputs.data**2, len(means)) - len(classes) * means**2
+    share, ones = shares[others, None], np.ones(len(classes))
+    start, backward = np.log(share / shares.max()), inputs.T
+    observed = (backward @ (classes[:, None] == others).astype(np.float64)).T
+    means = np.append(0, (backward @ ones)[1:] / len(classes))
+    squares = inputs.squared().T @ ones - len(classes) * means**2
     scale = (0.4 * share * (1 - share) * squares + ridge) ** -0.5
+    offset = np.pad(start, ((0, 0), (0, len(means) - 1)))
 
     def slopes_of(scaled: Floats) -> Floats:
         slopes = scaled.reshape(scale.shape) * scale
@@ -258,20 +238,19 @@ def _logistic(
 
     def loss(scaled: Floats) -> tuple[float, Floats]:
         slopes = slopes_of(scaled)
-        scores = np.ascontiguousarray((forward @ slopes.T).T) + start
-        top = np.maximum(scores.max(axis=0), 0)
+        scores = np.ascontiguousarray((inputs @ (slopes + offset).T).T)
+        top = scores.max(axis=0, initial=0) if scores.max() > _SAFE_EXPONENT else 0.0
         odds = np.exp(scores - top)
         total = np.exp(-top) + odds.sum(axis=0)
-        value = (top + np.log(total)).sum() - scores.take(hits).sum()
-        gradient = (backward @ (odds / total - observed).T).T + ridge * slopes
+        value = np.sum(top) + np.log(total).sum() - ((slopes + offset) * observed).sum()
+        gradient = (backward @ (odds / total).T).T - observed + ridge * slopes
         gradient -= gradient[:, :1] * means
         return value + ridge * (slopes**2).sum() / 2, (gradient * scale).ravel()
 
     options = {"ftol": tolerance, "maxiter": 150}
     found = minimize(loss, np.zeros(scale.size), jac=True, method="L-BFGS-B", options=options)
     coefficients = np.zeros((inputs.shape[1], size))
-    coefficients[:, others] = slopes_of(found.x).T
-    coefficients[0, others] += start[:, 0]
+    coefficients[:, others] = (slopes_of(found.x) + offset).T
     return coefficients
 
 
@@ -302,7 +281,7 @@ def _class_weights(logs: Floats, classes: Codes) -> Floats:
         scores = parameters[0] * some[0] + parameters[1] * some[1] + parameters[2:, None]
         fitted = log_softmax(scores, axis=0)
         errors = np.exp(fitted) - observed
-        gradient = np.concatenate([(some * errors).sum(axis=(1, 2)), errors.sum(axis=1)])
+        gradient = np.concatenate([some.reshape(2, -1) @ errors.ravel(), errors.sum(axis=1)])
         return -fitted.take(hits).sum(), gradient
 
     start = np.array([0.5, 0.5, *[0.0] * size])

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
-from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,21 +10,21 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from lfitx._core.attributes import Attribute, Categories, Intervals
-from lfitx._core.cells import Codes, Floats, Value
+from lfitx._core.cells import Codes, Flags, Floats
 from lfitx._core.condition import Condition
 from lfitx._core.table import Column
+from lfitx._stats.basis import Basis, Lines, examples, renumbered
 from lfitx._stats.covariates import FEW_NUMBERS, are_codes, pooled
 from lfitx._stats.samples import firsts
+from lfitx._stats.trees import MOST_BINS, Bins, bins_of
 
 FINE = -1
 
-_TREE_CATEGORIES = 254  # scikit-learn's trees take 255 at most.
 _CROSSED_SHAPES = 16  # A pair's surface has up to the square of this in terms.
 _SLICE_ROWS = 60  # A smaller slice seldom holds enough comparable people to test.
 _COARSE_KNOTS = 6  # Few enough to leave the errors of a gap's parts small.
 _FINE_KNOTS = 80
 _ROWS_PER_KNOT = 10  # The usual ten rows for each term of a regression.
-_JOINED_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -34,30 +33,40 @@ class Design:
 
     ``additive`` starts with the constant, and has an indicator for each category and a piecewise
     linear curve for each number. ``owners`` gives the position in ``names`` of the column behind
-    each of these terms, or ``FINE`` for the small bends of a curve. ``tree`` has one column for
-    each name, of which ``categorical`` marks those that hold codes.
+    each of these terms, or ``FINE`` for the small bends of a curve. ``codes`` numbers each row's
+    value in each column, and ``values`` gives those: as numbers or, where the column is
+    ``categorical``, as ranks. Trees read ``bins``.
     """
 
     names: list[str]
-    additive: sparse.csr_array
+    additive: Basis
     owners: NDArray[np.intp]
-    tree: Floats
+    codes: Codes
+    values: list[Floats]
     categorical: list[bool]
+    bins: Bins
+
+    def __len__(self) -> int:
+        return self.codes.shape[1]
 
     def take(self, rows: NDArray[np.intp]) -> "Design":
         """Keep some rows."""
-        return replace(self, additive=self.additive[rows], tree=self.tree[rows])
+        additive, bins = self.additive.take(rows), replace(self.bins, codes=self.bins.codes[rows])
+        return replace(self, additive=additive, codes=self.codes.take(rows, axis=1), bins=bins)
 
-    def shapes(
-        self, column: int, rows: NDArray[np.intp], most: int = _CROSSED_SHAPES
-    ) -> sparse.csr_array:
+    def distinct(self, column: int) -> tuple[Codes, NDArray[np.intp]]:
+        """Number the values that occur in a column, and give a row that has each."""
+        codes = renumbered(self.codes[column], len(self.values[column]))[0]
+        return codes, examples(codes)
+
+    def shapes(self, column: int, rows: NDArray[np.intp], most: int = _CROSSED_SHAPES) -> Lines:
         """Give a coarse basis for one column, whose products can model an interaction.
 
         It has a line for each of ``rows``, among which every value of the column must occur.
         """
-        values = self.tree[:, column]
+        values = self.values[column].take(self.codes[column])
         if self.categorical[column]:
-            return _indicators(np.minimum(values[rows], most - 1).astype(np.int32))
+            return Lines.indicators(np.minimum(values[rows], most - 1).astype(np.int32))
         return hats(_filled(values)[rows], min(round(len(values) ** 0.25), most))
 
 
@@ -80,42 +89,116 @@ def build_design(
 
     Those rows' ``groups`` and ``outcome`` show where more or less detail is due.
     """
-    everyone, lone = np.zeros(len(rows), dtype=np.int32), firsts(people, len(rows))
-    terms, slices = [(0, _indicators(everyone))], [_indicators(everyone)[:, :0].astype(np.int8)]
-    names, tree, categorical = [""], [everyone.astype(np.float64)], [False]
-    conditions: list[Condition] = []
-    # Curves with many knots would fit a wide table's every row, and leave nothing to compare.
-    knots = len(lone) // _ROWS_PER_KNOT // max(sum(column.is_score for column in columns), 1)
-    for column in sorted(columns, key=lambda column: column.name):
-        codes, values = _present(column, rows)
-        if len(values) < 2:
-            continue
-        owner, numeric = len(names), column.numeric and len(values) - (values[-1] is None) > 2
-        attribute: Attribute = Categories(column.name, values)
-        names.append(column.name)
-        categorical.append(not numeric)
-        levels = codes if numeric else pooled(codes, groups, outcome, lone)
-        tree.append(column.numbers[rows] if numeric else _by_frequency(levels))
-        if numeric:
-            terms.append((owner, _line(tree[-1])))
-        if numeric and len(values) > FEW_NUMBERS:
-            terms += _bends(tree[-1], knots, owner)
-            if are_codes(tree[-1][lone], codes[lone], groups[lone], outcome[lone]):
-                terms.append((owner, _indicators(codes)))
-            attribute = coarse(column.name, tree[-1], 3)
-            codes = attribute.encode(pd.DataFrame({column.name: tree[-1]}))
-        else:
-            terms.append((owner, _indicators(levels)))
-        (large,) = (np.bincount(codes) >= _SLICE_ROWS).nonzero()
-        slices.append(_indicators(codes)[:, large].astype(np.int8))
-        conditions += map(attribute.condition, large.tolist())
-    owners = np.concatenate([np.full(block.shape[1], owner) for owner, block in terms])
-    additive = _side_by_side([block for _, block in terms])
-    del terms
-    return (
-        Design(names, additive, owners, np.column_stack(tree), categorical),
-        Slices(sparse.hstack(slices, format="csr"), conditions),
+    sample = _Sample(
+        rows, groups, outcome, firsts(people, len(rows)), max(sum(x.is_score for x in columns), 1)
     )
+    encoded = [*filter(None, map(sample.encode, sorted(columns, key=lambda x: x.name)))]
+    zeros = np.zeros(len(rows), dtype=np.int32)
+    constant = Basis.block(zeros, [Lines.column(np.ones(1))])
+    categorical = [False, *(x.categorical for x in encoded)]
+    design = Design(
+        names=["", *(x.attribute.name for x in encoded)],
+        additive=Basis.joined([constant, *(x.terms for x in encoded)]),
+        owners=np.concatenate(
+            [[0], *(np.where(x.fine, FINE, k) for k, x in enumerate(encoded, 1))]
+        ),
+        codes=np.array([zeros, *(x.codes for x in encoded)]),
+        values=[np.zeros(1), *(x.values for x in encoded)],
+        categorical=categorical,
+        bins=Bins.of([zeros.astype(np.uint8), *(x.bins[x.codes] for x in encoded)], categorical),
+    )
+    return design, _slices(encoded, len(rows))
+
+
+class _Encoded(NamedTuple):
+    """One column of a design, whose ``fine`` flags some of its terms.
+
+    ``values``, ``bins`` and ``classes`` have an entry for each code. The last are in ``attribute``.
+    """
+
+    codes: Codes
+    terms: Basis
+    fine: Flags
+    categorical: bool
+    values: Floats
+    bins: NDArray[np.uint8]
+    attribute: Attribute
+    classes: Codes
+
+
+@dataclass(frozen=True)
+class _Sample:
+    """``lone`` has one of each person's rows, and ``scores`` counts the columns that get curves."""
+
+    rows: NDArray[np.intp]
+    groups: Codes
+    outcome: Floats
+    lone: NDArray[np.intp]
+    scores: int
+
+    def encode(self, column: Column) -> _Encoded | None:
+        """Give a column's forms, unless it is the same in all the rows."""
+        codes, used = renumbered(column.codes[self.rows], len(column.values))
+        if len(used) < 2:
+            return None
+        is_number = column.numeric and len(used) - (column.values[used[-1]] is None) > 2
+        return (self._numbers if is_number else self._categories)(column, codes, used)
+
+    def _categories(self, column: Column, codes: Codes, used: NDArray[np.intp]) -> _Encoded:
+        levels, each = pooled(codes, self.groups, self.outcome, self.lone), examples(codes)
+        terms, ranks = (
+            Basis.block(codes, [Lines.indicators(levels[each])]),
+            _by_frequency(levels)[each],
+        )
+        fine = np.zeros(terms.shape[1], dtype=bool)
+        return _Encoded(
+            codes, terms, fine, True, ranks.astype(float), ranks, *_own_classes(column, used)
+        )
+
+    def _numbers(self, column: Column, codes: Codes, used: NDArray[np.intp]) -> _Encoded:
+        numbers, each, lone = column.numbers[self.rows], examples(codes), self.lone
+        filled, values = _filled(numbers), numbers[each]
+        parts, few = [(False, _line(filled, each))], len(used) <= FEW_NUMBERS
+        if few:
+            attribute, classes = _own_classes(column, used)
+        else:
+            parts += [*self._bends(filled[each]), (False, Lines.column(np.isnan(values) * 1.0))]
+            attribute = coarse(column.name, numbers, 3)
+            classes = attribute.encode(pd.DataFrame({column.name: values}))
+        if few or are_codes(numbers[lone], codes[lone], self.groups[lone], self.outcome[lone]):
+            parts.append((False, Lines.indicators(codes[each])))
+        terms = Basis.block(codes, [x for _, x in parts])
+        fine = np.repeat([flag for flag, _ in parts], [x.width for _, x in parts])
+        bins = bins_of(values, np.bincount(codes), self.scores)
+        return _Encoded(codes, terms, fine, False, values, bins, attribute, classes)
+
+    def _bends(self, numbers: Floats) -> list[tuple[bool, Lines]]:
+        """Give a coarse curve, and a fine one that is smaller, so a penalty shrinks it more."""
+        # Curves with many knots would fit a wide table's every row, and leave nothing to compare.
+        knots = len(self.lone) // _ROWS_PER_KNOT // self.scores
+        curves = [(False, hats(numbers, min(max(knots, 3), _COARSE_KNOTS)))]
+        if knots > 2 * _COARSE_KNOTS:
+            count = min(round(2 * len(self.rows) ** (1 / 3)), knots - _COARSE_KNOTS, _FINE_KNOTS)
+            fine = hats(numbers, count)
+            curves.append((True, fine._replace(heights=0.6 * fine.heights)))
+        return curves
+
+
+def _own_classes(column: Column, used: NDArray[np.intp]) -> tuple[Attribute, Codes]:
+    labels = tuple(column.values[code] for code in used.tolist())
+    return Categories(column.name, labels), np.arange(len(used), dtype=np.int32)
+
+
+def _slices(columns: list[_Encoded], rows: int) -> Slices:
+    places, conditions = [np.full(rows, -1, dtype=np.int32)], list[Condition]()
+    for column in columns:
+        large = np.bincount(column.classes, np.bincount(column.codes)) >= _SLICE_ROWS
+        numbers = np.where(large, len(conditions) + large.cumsum() - 1, -1).astype(np.int32)
+        places.append(numbers[column.classes][column.codes])
+        conditions += map(column.attribute.condition, np.flatnonzero(large).tolist())
+    joined = np.array(places)
+    met = Lines((joined >= 0).view(np.int8), joined.clip(0), max(len(conditions), 1)).matrix()
+    return Slices(met if conditions else met[:, :0], conditions)
 
 
 def coarse(name: str, numbers: Floats, bins: int) -> Intervals:
@@ -125,34 +208,10 @@ def coarse(name: str, numbers: Floats, bins: int) -> Intervals:
     return Intervals(name, tuple(cuts[cuts < present.max()].tolist()), len(present) < len(numbers))
 
 
-def _side_by_side(blocks: list[sparse.csr_array]) -> sparse.csr_array:
-    """Join a few rows at a time. All at once would hold three copies of a large table's terms."""
-    if blocks[0].shape[0] <= _JOINED_ROWS:
-        return sparse.hstack(blocks, format="csr")
-    starts = reduce(np.add, (block.indptr for block in blocks))
-    heights, columns = np.empty(starts[-1]), np.empty(starts[-1], dtype=np.int32)
-    for row in range(0, len(starts) - 1, _JOINED_ROWS):
-        piece = sparse.hstack([block[row : row + _JOINED_ROWS] for block in blocks], format="csr")
-        own = slice(starts[row], starts[row] + piece.nnz)
-        heights[own], columns[own] = piece.data, piece.indices
-    return sparse.csr_array((heights, columns, starts), (len(starts) - 1, piece.shape[1]))
-
-
-def _present(column: Column, rows: NDArray[np.intp]) -> tuple[Codes, tuple[Value, ...]]:
-    """Code some rows by the values that they hold."""
-    used = np.bincount(column.codes[rows], minlength=len(column.values)) > 0
-    codes = (np.cumsum(used, dtype=np.int32) - 1)[column.codes[rows]]
-    return codes, tuple(compress(column.values, used))
-
-
-def _indicators(codes: Codes) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1, dtype=np.int32)))
-
-
-def _by_frequency(codes: Codes) -> Floats:
+def _by_frequency(codes: Codes) -> NDArray[np.uint8]:
     """Number categories from the commonest. The rarest share a code, as trees take only so many."""
     ranks = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))
-    return np.minimum(ranks, _TREE_CATEGORIES)[codes].astype(np.float64)
+    return np.minimum(ranks, MOST_BINS - 1).astype(np.uint8)[codes]
 
 
 def _filled(numbers: Floats) -> Floats:
@@ -162,23 +221,12 @@ def _filled(numbers: Floats) -> Floats:
     return np.where(empty, np.nanmedian(scaled), scaled) if empty.any() else scaled
 
 
-def _line(numbers: Floats) -> sparse.csr_array:
-    line = _filled(numbers)
-    line = np.clip(line, *np.quantile(line, [0.001, 0.999]))
-    return _one_column((line - line.mean()) / (line.std() or 1.0))
+def _line(numbers: Floats, rows: NDArray[np.intp]) -> Lines:
+    line = np.clip(numbers, *np.quantile(numbers, [0.001, 0.999]))
+    return Lines.column((line[rows] - line.mean()) / (line.std() or 1.0))
 
 
-def _bends(numbers: Floats, knots: int, owner: int) -> list[tuple[int, sparse.csr_array]]:
-    """Give a coarse curve and a fine one. The fine one is smaller, so a penalty shrinks it more."""
-    filled = _filled(numbers)
-    terms = [(owner, hats(filled, min(max(knots, 3), _COARSE_KNOTS)))]
-    if knots > 2 * _COARSE_KNOTS:
-        fine = min(round(2 * len(numbers) ** (1 / 3)), knots - _COARSE_KNOTS, _FINE_KNOTS)
-        terms.append((FINE, 0.6 * hats(filled, fine)))
-    return [*terms, (owner, _one_column(np.isnan(numbers) * 1.0))]
-
-
-def hats(numbers: Floats, count: int) -> sparse.csr_array:
+def hats(numbers: Floats, count: int) -> Lines:
     """Give the basis of the piecewise linear curves with about ``count`` knots.
 
     Quantiles of the distinct values resolve a column that is mostly zeros. Spacing the levels as
@@ -189,19 +237,5 @@ def hats(numbers: Floats, count: int) -> sparse.csr_array:
     knots = np.unique(np.quantile(np.unique(numbers), levels, method="nearest"))
     place = np.interp(numbers, knots, np.arange(len(knots)))
     below = place.astype(np.int32)
-    heights = np.column_stack([1 - (place - below), place - below])
-    columns = np.column_stack([below, np.minimum(below + 1, len(knots) - 1)])
-    return by_rows(heights, columns, len(knots))
-
-
-def _one_column(numbers: Floats) -> sparse.csr_array:
-    """Give some numbers as a matrix. SciPy takes several times longer over a dense column."""
-    return by_rows(numbers[:, None].copy(), np.zeros((len(numbers), 1), dtype=np.int32), 1)
-
-
-def by_rows(heights: Floats, columns: Codes, width: int) -> sparse.csr_array:
-    """Put each line of heights in its columns. The matrix takes over both arrays."""
-    starts = np.arange(0, heights.size + 1, heights.shape[1], dtype=np.int32)
-    matrix = sparse.csr_array((heights.ravel(), columns.ravel(), starts), (len(heights), width))
-    matrix.eliminate_zeros()
-    return matrix
+    heights = np.array([1 - (place - below), place - below])
+    return Lines(heights, np.array([below, np.minimum(below + 1, len(knots) - 1)]), len(knots))

@@ -2,16 +2,14 @@
 
 from functools import cache, reduce
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 from scipy.special import chdtrc
 
 from lfitx._core.cells import Codes, Floats
-from lfitx._stats.design import Design, by_rows
+from lfitx._stats.basis import Basis, Lines, examples, paired
+from lfitx._stats.design import Design
 
 Interaction = tuple[int, ...]
 
@@ -21,6 +19,7 @@ _MOST_IN_TRIPLES = 40  # The triples to test grow with the cube of the columns.
 _TRIPLE_SHAPES = 4
 _MOST_FACTORS = 400  # The test of pairs grows with the square of these.
 _MOST_CLASSES = 20  # The rarer ones have too few rows to show an interaction.
+_BLOCK_ROWS = 50_000
 _CHANCE = 0.01  # Of taking in any needless interaction, which would only add noise.
 
 
@@ -29,11 +28,11 @@ def find_interactions(design: Design, errors: Floats) -> list[Interaction]:
 
     A pair gets two score tests: of its plain product, and of all the products of its shapes.
     """
-    count = design.tree.shape[1]
+    count = len(design.names)
     parts = []
     for column in range(count):
-        codes, examples = _distinct(design.tree[:, column])
-        own = _factors(design, column, max(_MOST_FACTORS // count, 1), codes, examples)
+        codes, each = design.distinct(column)
+        own = _factors(design, column, max(_MOST_FACTORS // count, 1), codes, each)
         parts.append(own.T.astype(np.float32).take(codes, axis=1))  # Enough for a screen.
     owner = np.repeat(np.arange(count), [*map(len, parts)])
     columns, starts, sizes = np.unique(owner, return_index=True, return_counts=True)
@@ -65,81 +64,39 @@ class Inputs:
 
     def __init__(self, design: Design) -> None:
         # A column's matrices keep one line for each distinct value, and rows are looked up there.
-        values = cache(lambda column: _distinct(design.tree[:, column]))
+        values = cache(design.distinct)
         self.design, self._values = design, values
-        self._shapes = cache(
-            lambda column, *most: _ShortRows.of(design.shapes(column, values(column)[1], *most))
-        )
+        self._shapes = cache(lambda column, *most: design.shapes(column, values(column)[1], *most))
         self._line = cache(lambda column: _factors(design, column, 1, *values(column)))
 
-    def of(self, interactions: list[Interaction], rows: NDArray[np.intp]) -> sparse.csr_array:
+    def of(self, interactions: list[Interaction], rows: NDArray[np.intp]) -> Basis:
         """Give the inputs of some rows."""
-        return sparse.hstack([self.design.additive[rows], self._added(interactions, rows)], "csr")
+        added = (self._block(columns, rows) for columns in interactions)
+        return Basis.joined([self.design.additive.take(rows), *added])
 
     def times(
         self, interactions: list[Interaction], rows: NDArray[np.intp], coefficients: Floats
     ) -> Floats:
         """Multiply the inputs of some rows by coefficients, without joining them first."""
-        own, added = np.split(coefficients, self.design.additive.shape[1:])
-        return self.design.additive[rows] @ own + self._added(interactions, rows) @ added
+        start = self.design.additive.shape[1]
+        scores = (self.design.additive @ coefficients[:start])[rows]
+        for columns in interactions:
+            for first in range(0, len(rows), _BLOCK_ROWS):
+                block = self._block(columns, rows[first : first + _BLOCK_ROWS])
+                scores[first : first + _BLOCK_ROWS] += (
+                    block @ coefficients[start:][: block.shape[1]]
+                )
+            start += block.shape[1]
+        return scores
 
-    def _added(self, interactions: list[Interaction], rows: NDArray[np.intp]) -> sparse.csr_array:
-        blocks = [terms for columns in interactions for terms in self._terms(columns, rows)]
-        if not blocks:
-            return sparse.csr_array((len(rows), 0))
-        starts = np.cumsum([0, *(x.width for x in blocks)]).tolist()
-        heights = np.vstack([x.heights for x in blocks])
-        places = np.vstack([x.places + at for x, at in zip(blocks, starts, strict=False)])
-        return by_rows(heights.T, places.T, starts[-1])
-
-    def _terms(
-        self, columns: Interaction, rows: NDArray[np.intp]
-    ) -> tuple["_ShortRows", "_ShortRows"]:
+    def _block(self, columns: Interaction, rows: NDArray[np.intp]) -> Basis:
         most = () if len(columns) == 2 else (_TRIPLE_SHAPES,)
-        codes = {column: self._values(column)[0][rows] for column in columns}
+        joint = reduce(paired, (self._values(column)[0][rows] for column in columns))
+        each = rows[examples(joint)]
+        codes = {column: self._values(column)[0][each] for column in columns}
         product = reduce(np.multiply, (self._line(c)[codes[c], 0] for c in columns))
-        surface = reduce(
-            _ShortRows.crossed, (self._shapes(c, *most).take(codes[c]) for c in columns)
-        )
-        return _ShortRows(product[None], np.zeros((1, len(rows)), dtype=np.int32), 1), surface
-
-
-class _ShortRows(NamedTuple):
-    """A sparse matrix with few entries in a row. Each array has a column for each of its rows."""
-
-    heights: Floats
-    places: Codes
-    width: int
-
-    @classmethod
-    def of(cls, matrix: sparse.csr_array) -> "_ShortRows":
-        sizes = np.diff(matrix.indptr)
-        filled = np.arange(sizes.max()) < sizes[:, None]
-        heights, places = np.zeros(filled.shape), np.zeros(filled.shape, dtype=np.int32)
-        heights[filled], places[filled] = matrix.data, matrix.indices
-        return cls(heights.T.copy(), places.T.copy(), matrix.shape[1])
-
-    def take(self, rows: Codes) -> "_ShortRows":
-        return _ShortRows(
-            self.heights.take(rows, axis=1), self.places.take(rows, axis=1), self.width
-        )
-
-    def crossed(self, other: "_ShortRows") -> "_ShortRows":
-        """Multiply every column of this matrix by every column of the other."""
-        shape = -1, self.heights.shape[1]
-        return _ShortRows(
-            (self.heights[:, None] * other.heights).reshape(shape),
-            (self.places[:, None] * other.width + other.places).reshape(shape),
-            self.width * other.width,
-        )
-
-
-def _distinct(cells: Floats) -> tuple[Codes, NDArray[np.intp]]:
-    """Number a column's values, and give a row that has each."""
-    codes = pd.factorize(cells, use_na_sentinel=False)[0].astype(np.int32)
-    examples = np.empty(codes.max() + 1, dtype=np.intp)
-    examples[codes] = np.arange(len(codes))
-    return codes, examples
+        surface = reduce(Lines.crossed, (self._shapes(c, *most).take(codes[c]) for c in columns))
+        return Basis.block(joint, [Lines.column(product), surface])
 
 
 def _triples(lines: NDArray[np.float32], errors: Floats) -> list[Interaction]:
@@ -156,7 +113,9 @@ def _triples(lines: NDArray[np.float32], errors: Floats) -> list[Interaction]:
 
 def _squared_scores(factors: NDArray[np.float32], error: Floats) -> Floats:
     signed = factors.T * error
-    return (signed @ factors).astype(np.float64) ** 2 / (signed**2 @ factors**2 + 1)
+    scores = (signed @ factors).astype(np.float64)
+    signed *= factors.T
+    return scores**2 / (signed @ signed.T + 1)
 
 
 def _least_likely(candidates: NDArray[np.intp], p_values: Floats) -> list[Interaction]:
@@ -165,13 +124,13 @@ def _least_likely(candidates: NDArray[np.intp], p_values: Floats) -> list[Intera
 
 
 def _factors(
-    design: Design, column: int, most: int, codes: Codes, examples: NDArray[np.intp]
+    design: Design, column: int, most: int, codes: Codes, each: NDArray[np.intp]
 ) -> Floats:
     """Give a column's first few contrasts, with a line for each distinct value.
 
     Over the rows they are uncorrelated, and have a variance of 1.
     """
-    shapes = design.shapes(column, examples)
+    shapes = design.shapes(column, each).matrix()
     if design.categorical[column]:
         raw = shapes[:, : min(most, 6)].toarray()
     else:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from lfitx._core.cells import Codes, Floats
+from lfitx._stats.basis import Basis
 from lfitx._stats.normal_equations import Gram, Solver
 from lfitx._stats.samples import by_person
 
@@ -19,7 +20,7 @@ class LeastSquares:
 
     def __init__(
         self,
-        basis: sparse.csr_array,
+        basis: Basis | sparse.csr_array,
         weights: Floats,
         ridge: float = 1e-6,
         gram: Gram | None = None,
@@ -68,7 +69,7 @@ class LeastSquares:
 
     def leverages(self, people: Codes | None) -> Floats:
         """Give the share of each row that a fit takes in, or with ``people`` that of its person."""
-        sums = by_person(self.basis.multiply(self.weights[:, None]).tocsr(), people)
+        sums = by_person(self.basis[:].multiply(self.weights[:, None]).tocsr(), people)
         inverse = self._solve.direct()(np.eye(self.basis.shape[1]))
         own = sums.multiply(sums @ inverse).sum(axis=1) / by_person(self.weights, people)
         return own if people is None else own[people]

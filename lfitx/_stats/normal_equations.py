@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from lfitx._core.cells import Floats
+from lfitx._stats.basis import Basis
 
 Places = NDArray[np.intp]
 
@@ -39,7 +40,7 @@ class Gram:
     runs: list[Places]
 
     @classmethod
-    def of(cls, basis: sparse.csr_array, weights: Floats) -> "Gram":
+    def of(cls, basis: Basis | sparse.csr_array, weights: Floats) -> "Gram":
         """A few columns hold most of the entries, and are multiplied much faster as dense."""
         first = basis[:_BLOCK_ROWS]
         common = np.bincount(first.indices, minlength=basis.shape[1]) > _FULL_SHARE * first.shape[0]

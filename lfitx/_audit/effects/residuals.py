@@ -90,7 +90,7 @@ def find_residuals(
     propensities, values = group.expected, measures.values
     if measures.amount:  # Every measure of an amount is a curve over the one modelled score.
         knots = min(max(len(values) // _ROWS_PER_KNOT, 3), _MOST_KNOTS)
-        curve, plain = (hats(x[:, 0], knots) for x in (outcome.expected, outcome.additive))
+        curve, plain = (hats(x[:, 0], knots).matrix() for x in (outcome.expected, outcome.additive))
         expected, additive = (
             x @ LeastSquares(x, weights).coefficients(values) for x in (curve, plain)
         )
@@ -138,10 +138,9 @@ def projection(
     """Prepare the projection. With very many rows, the models' interactions suffice."""
     design, every = inputs.design, sorted({x for one in screened for x in one.interactions})
     interactions = every if in_sample else common_interactions(screened)
-    if not interactions or len(design.tree) > 2 * MOST_TRAINING_ROWS:
+    if not interactions or len(design) > 2 * MOST_TRAINING_ROWS:
         return LeastSquares(design.additive, weights)
-    basis = inputs.of(interactions, np.arange(len(design.tree)))
-    used = np.bincount(basis.indices, minlength=basis.shape[1]) > 0
+    basis = inputs.of(interactions, np.arange(len(design)))
+    used = np.bincount(basis.lines.indices, minlength=basis.shape[1]) > 0
     used[: design.additive.shape[1]] = True
-    basis = basis[:, used.nonzero()[0]]
-    return LeastSquares(basis, weights)
+    return LeastSquares(basis.only(used.nonzero()[0]), weights)
