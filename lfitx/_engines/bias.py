@@ -6,6 +6,7 @@ makes it quick enough to run for every resample.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from scipy import sparse
 
 from lfitx._core.bitsets import bitset, planes, positions
 from lfitx._core.cells import Flags, Floats
+from lfitx._core.sums import summing
 from lfitx._engines import swipl
 from lfitx._engines.rule_search import Splits
 from lfitx._engines.terms import Bits, options
@@ -104,14 +106,19 @@ class BiasTask:
             self._z_beside[key] = self._z(sums[:-1]) * (sums[-1] >= self.fewest_rows)
         return self._z_beside[key]
 
-    def by_value(self, rows: NDArray[np.intp], figures: Floats) -> Floats:
-        """Add up some rows' lines of figures by value."""
-        sums = np.zeros((self.vocabulary.meets.shape[1], figures.shape[1]))
+    def by_value(
+        self, rows: NDArray[np.intp], figures: Floats, sizes: Sequence[int] | None = None
+    ) -> Floats:
+        """Add up some rows' lines of figures by value.
+
+        With ``sizes`` the rows are several sets of those sizes, whose sums follow one another.
+        """
+        sizes, count = sizes or [len(rows)], self.vocabulary.meets.shape[1]
+        offsets = (count * np.arange(len(sizes), dtype=np.int32)).repeat(sizes)
+        sums = np.zeros((len(sizes) * count, figures.shape[1]))
         for block in (slice(x, x + _BLOCK_ROWS) for x in range(0, len(rows), _BLOCK_ROWS)):
-            values = self.values.take(rows[block], axis=0).ravel().astype(np.int32)
-            starts = np.arange(0, len(values) + 1, self.values.shape[1], dtype=np.int32)
-            shape = len(sums), len(starts) - 1
-            sums += sparse.csc_array((np.ones(len(values)), values, starts), shape) @ figures[block]
+            values = self.values.take(rows[block], axis=0) + offsets[block, None]
+            sums += summing(values.astype(np.int32, copy=False), len(sums)) @ figures[block]
         return sums
 
     @cached_property
@@ -241,11 +248,13 @@ class _Searches:
             users[node.rows ^ self._everyone if large[place] else node.rows].append(place)
         residual, sets = np.empty((len(nodes), whole.shape[1])), np.empty(len(nodes), np.int32)
         others = np.empty((3, len(users), whole.shape[1]))
-        for line, (rows, places) in enumerate(users.items()):
-            own = {search: 3 + k for k, search in enumerate({*searches[places].tolist()})}
-            sums = self._by_value(positions(rows), [*own])
-            others[:, line], sets[places] = sums[:3], line
-            residual[places] = sums[[own[search] for search in searches[places].tolist()]]
+        done = 0
+        for batch in _batches(users):
+            places = np.array([x + x[:1] * (len(batch[0][1]) - len(x)) for _, x in batch])
+            sums = self._by_value([rows for rows, _ in batch], searches[places])
+            lines = np.arange(done, done := done + len(batch))
+            others[:, lines], residual[places] = sums[:, :3].swapaxes(0, 1), sums[:, 3:]
+            sets[places] = lines[:, None]
         residual[large] = whole[3 + searches[large]] - residual[large]
         sides, lines = np.unique(2 * sets + large, return_inverse=True)
         others = others[:, sides // 2]
@@ -266,11 +275,14 @@ class _Searches:
             np.column_stack([self.task.statistics[:, 1:], self.residuals.T])
         )
 
-    def _by_value(self, rows: NDArray[np.intp], searches: list[int]) -> Floats:
-        """Add up the rest of the statistics, and then some searches' residuals, over some rows."""
-        columns = np.array([0, 1, 2, *(search + 3 for search in searches)])
-        places = rows[:, None] * self._figures.shape[1] + columns
-        return self.task.by_value(rows, self._figures.take(places)).T
+    def _by_value(self, sets: list[int], searches: NDArray[np.intp]) -> Floats:
+        """Add up the rest of the statistics, and then some searches' residuals, in each set."""
+        rows, sizes = np.concatenate([*map(positions, sets)]), [x.bit_count() for x in sets]
+        columns = np.column_stack([np.arange(3)[None].repeat(len(sets), axis=0), 3 + searches])
+        places = columns.repeat(sizes, axis=0)
+        places += rows[:, None] * self._figures.shape[1]
+        sums = self.task.by_value(rows, self._figures.take(places), sizes)
+        return sums.reshape(len(sets), -1, columns.shape[1]).swapaxes(1, 2)
 
     def _next_beam(self, beam: list[_Node], scores: Floats, room: int) -> list[_Node]:
         """Take the best extensions, and of the first conditions at most two for each attribute."""
@@ -293,6 +305,18 @@ class _Searches:
                 if owner is not None and len(rivals) == 2:
                     flat[attribute == owner] = 0
         return found
+
+
+def _batches(users: dict[int, list[int]]) -> Iterator[list[tuple[int, list[int]]]]:
+    """Gather small sets of rows that about as many nodes use, to be added up in one call."""
+    batch, size = list[tuple[int, list[int]]](), 0
+    for rows, places in sorted(users.items(), key=lambda x: -len(x[1])):
+        size += rows.bit_count()
+        if batch and (size > _BLOCK_ROWS or 3 + len(batch[0][1]) > 1.3 * (3 + len(places))):
+            yield batch
+            batch, size = [], rows.bit_count()
+        batch.append((rows, places))
+    yield batch
 
 
 def _normalizer(task: BiasTask, totals: Floats, sums: Floats) -> _Normalizer:

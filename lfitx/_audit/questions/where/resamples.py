@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.stats import betabinom
 
 from lfitx._core.cells import Codes
 from lfitx._core.progress import track
@@ -14,6 +15,7 @@ from lfitx._stats.shares import LEVEL
 
 _FIRST_BATCH = 24  # Enough to dismiss most scores.
 _BATCH = 180  # The searches of one batch share much of their work.
+_LEAST_HOPE = 4  # Over the number of resamples. That is 2% by default, and less for more of them.
 
 
 class NullScores:
@@ -40,18 +42,25 @@ class NullScores:
         self._beyond = bound if population.people is None else math.inf
 
     def p_value(self, score: float) -> float | None:
-        """Give a score's p-value, or None as soon as that cannot be within the level."""
+        """Give a score's p-value, or None as soon as that will hardly be within the level.
+
+        Giving up early is known as stochastic curtailment. It can only lower the false alarms.
+        """
         count = len(self._seeds)
         if score >= self._beyond:
             return 1 / (count + 1)
+        allowed = math.floor(LEVEL * (count + 1) + 1e-9) - 1
         with track("Confirming bias rules", count) as advance:
             advance(len(self._scores))
-            while (p := (1 + (hits := self._reaching(score))) / (count + 1)) <= LEVEL:
+            while (hits := self._reaching(score)) <= allowed:
                 if (drawn := len(self._scores)) == count:
-                    return p
-                # At the rate so far, that many more would dismiss the score.
-                needed = math.ceil((LEVEL * (count + 1) - hits) * drawn / max(hits, 0.1))
-                advance(self._draw(min(max(needed, _FIRST_BATCH), _BATCH)))
+                    return (1 + hits) / (count + 1)
+                hope = betabinom.cdf(allowed - hits, count - drawn, 1 + hits, 1 + drawn - hits)
+                if drawn and hope < _LEAST_HOPE / (count + 1):
+                    break
+                advance(
+                    self._draw(_BATCH if hope > 0.5 else min(max(drawn // 2, _FIRST_BATCH), _BATCH))
+                )
         return None
 
     def threshold(self, score: float) -> float:
