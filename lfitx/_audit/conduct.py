@@ -12,7 +12,8 @@ from lfitx._audit.inquiry import Inquiry
 from lfitx._audit.privacy.hiding import with_few_hidden
 from lfitx._audit.provenance import provenance
 from lfitx._audit.questions.rules.compute import measured_program
-from lfitx._audit.questions.summary.compute import summary_program
+from lfitx._audit.questions.summary import compute as summary
+from lfitx._audit.questions.where import compute as where
 from lfitx._audit.report import GoodOutcome, Report
 from lfitx._audit.stored import earlier_report
 from lfitx._core import cells
@@ -29,7 +30,7 @@ from lfitx._population.settings import Settings
 from lfitx._program import Program
 from lfitx._stats.threads import one_thread
 
-_FIT_COST = 4  # An attribute's models take about as long as that many programs.
+_FIT_COST = 2  # An attribute's models take about as long as that many programs or searches.
 _MOST_CELLS_SIDE_BY_SIDE = 6_000_000  # One fit of a larger table needs over a gigabyte.
 
 
@@ -79,8 +80,8 @@ def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:
     questions = [each for each in QUESTIONS if only is None or each.name in only]
     for question in questions:
         question.check(inquiry)
-    _do_long_work(inquiry, {each.name for each in questions})
-    with one_thread(only="blas"):  # A user's model keeps its OpenMP threads.
+    with one_thread():
+        _do_long_work(inquiry, {each.name for each in questions})
         for question in questions:
             for about, found in question.answer(inquiry):
                 # Loading makes it just what a stored report would give back.
@@ -90,7 +91,7 @@ def answer(inquiry: Inquiry, only: Collection[str] | None = None) -> Report:
 
 
 def _do_long_work(inquiry: Inquiry, asked: Collection[str]) -> None:
-    """Fit the models and learn the programs that are asked for, side by side if memory allows."""
+    """Run the fits and the searches that are asked for, side by side if memory allows."""
     population = inquiry.population
     tested = population.groups if "direct" in asked else {}
     names = sorted(tested, key=lambda name: len(tested[name]))
@@ -98,8 +99,10 @@ def _do_long_work(inquiry: Inquiry, asked: Collection[str]) -> None:
     jobs = population.settings.n_jobs if cells_held <= _MOST_CELLS_SIDE_BY_SIDE else 1
     # More groups take longer, and leave more in memory. So they go first, or alone go last.
     fits = [partial(fit_of, inquiry, name) for name in (names if jobs == 1 else names[::-1])]
-    learners = {"rules": measured_program, "summary": summary_program}
-    programs = [partial(work, inquiry) for name, work in learners.items() if name in asked]
-    with one_thread():
-        costs = [_FIT_COST] * len(fits) + [1] * len(programs)
-        side_by_side("Fitting models and rules", [*fits, *programs], jobs, costs)
+    # The search for bias rules waits for the fits, so the summary is left to run beside it.
+    others = {"rules": measured_program, "where": where.answer, "summary": summary.answer}
+    if inquiry.decider is not None:  # Only the caller's own thread may ask a user's model.
+        del others["where"]
+    rest = [partial(work, inquiry) for name, work in others.items() if name in asked]
+    costs = [_FIT_COST] * len(fits) + [1] * len(rest)
+    side_by_side("Fitting models and rules", [*fits, *rest], jobs, costs)

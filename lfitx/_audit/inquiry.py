@@ -1,6 +1,7 @@
 """An audit under way: what its questions read, and the work that they share."""
 
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, TypeVar, TypeVarTuple
@@ -31,16 +32,23 @@ class Inquiry:
     decider: Decider | None = None
     program: Program | None = None
     earlier: Report | None = None
-    done: dict[object, Any] = field(default_factory=dict)
+    done: dict[object, Future[Any]] = field(default_factory=dict)
 
 
 def shared(work: Callable[[Inquiry, *Keys], T]) -> Callable[[Inquiry, *Keys], T]:
-    """Do some work when a question first needs it, and once in an audit for the same arguments."""
+    """Do some work when a question first needs it, and once in an audit for the same arguments.
+
+    A thread that asks for work which another has begun waits for that result.
+    """
 
     @wraps(work)
     def once(inquiry: Inquiry, *keys: *Keys) -> T:
-        if (work, keys) not in inquiry.done:
-            inquiry.done[work, keys] = work(inquiry, *keys)
-        return inquiry.done[work, keys]
+        own = Future[T]()
+        if (first := inquiry.done.setdefault((work, keys), own)) is own:
+            try:
+                own.set_result(work(inquiry, *keys))
+            except BaseException as error:
+                own.set_exception(error)
+        return first.result()
 
     return once

@@ -29,6 +29,10 @@ def absent() -> Any:
     return field(default=None, metadata={"absent": True})
 
 
+class Ready(tuple[T, ...]):
+    """Very many records, built just as :func:`load` would give them, which it takes on trust."""
+
+
 def plain(value: Any) -> Any:
     """Turn records into dicts, tuples into lists, and NaN, which strict JSON lacks, into None."""
     if type(value) in _EXACT:
@@ -38,7 +42,7 @@ def plain(value: Any) -> Any:
     if value is None or isinstance(value, _SCALARS):
         return None if value != value else value
     if isinstance(value, (tuple, list, np.ndarray)):
-        return [plain(item) for item in value]
+        return value if type(value) is Ready else [plain(item) for item in value]
     if isinstance(value, Condition):
         return plain(value.to_dict())
     if is_dataclass(value):

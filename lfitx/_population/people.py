@@ -193,17 +193,20 @@ def _copies(
     look-alikes too, as a pay scale does. So copies need firmer evidence: each row comes the same
     number of times, or rows that are alike in the rest also share their group and their outcome.
     """
-    sizes = np.unique(keys, return_counts=True)[1]
+    steps = np.diff(np.sort(keys + outcome.astype(np.uint64)))
+    # Keys are random, so no two are as near as two outcomes.
+    sizes = np.diff(np.flatnonzero(np.r_[True, steps > outcome.max(), True]))
     copied = 1 - len(sizes) / len(keys)
     if len(sizes) < _FEWEST_PEOPLE or copied < 0.1:
+        return None
+    changes = np.count_nonzero(steps) + 1 - len(sizes)
+    agreeing = 1 - min(changes / np.count_nonzero(sizes > 1), 1)
+    times = int(np.gcd.reduce(sizes))
+    if times == 1 and agreeing < 0.9:
         return None
     by_chance = np.unique(chance, return_counts=True)[1]
     copied_by_chance = 1 - len(by_chance) / len(keys)
     alone_by_chance = np.count_nonzero(by_chance == 1) / len(keys)
-    pairs = np.sort(keys + outcome.astype(np.uint64))  # Keys are random, so no two are that near.
-    changes = np.count_nonzero(np.diff(pairs)) + 1 - len(sizes)
-    agreeing = 1 - min(changes / np.count_nonzero(sizes > 1), 1)
-    times = int(np.gcd.reduce(sizes))
     too_many = measured and copied_by_chance <= copied / 10
     others = np.unique(keys - groups, return_counts=True)[1]
     mixed_by_chance = (1 - _agreement(pd.factorize(groups)[0])) * np.count_nonzero(others > 1)

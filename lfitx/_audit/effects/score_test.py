@@ -34,7 +34,9 @@ class ScoreTest:
         everyone = sparse.csr_array(np.ones((len(weights), 1), dtype=np.int8))
         self._rows = sparse.hstack([everyone, slices], format="csr").tocoo().T
         if found.people is not None:
-            cells, self._people = self._cells(found.people)
+            places, cells = pd.factorize(self._cells(found.people))
+            entries = places.astype(np.int32), self._rows.coords[1]
+            self._people = sparse.coo_array((self._rows.data, entries))
             self._slice_of = sparse.csr_array(
                 (np.ones(len(cells)), (cells % self._rows.shape[0], np.arange(len(cells))))
             )
@@ -76,12 +78,12 @@ class ScoreTest:
         """
         found, lines = self._found, self._rows.shape[0]
         people = np.arange(len(found.weights)) if found.people is None else found.people
-        cells, adding = self._cells(people % _BLOCKS)
+        cells = self._cells(people % _BLOCKS), self._rows.coords[1]
+        adding = sparse.coo_array((self._rows.data, cells), (_BLOCKS * lines, len(people)))
         numbers, largest = rng.normal(size=(count, _BLOCKS)), np.zeros((count, lines))
         for measure in range(found.outcome.shape[1]):
             for group, column in enumerate((adding @ self._products(measure)).T):
-                sums = np.zeros((_BLOCKS, lines))
-                sums.flat[cells] = column
+                sums = column.reshape(_BLOCKS, lines)
                 z = divide(numbers @ sums, np.sqrt((sums**2).sum(axis=0)))
                 largest = np.maximum(largest, np.abs(z) * self._tested[measure][:, group])
         in_slices = largest[:, 1:].max(axis=1, initial=0)
@@ -140,12 +142,10 @@ class ScoreTest:
             return self._rows @ values**2
         return self._slice_of @ (self._people @ values) ** 2
 
-    def _cells(self, codes: Codes | NDArray[np.intp]) -> tuple[NDArray[np.intp], sparse.csr_array]:
-        """Number the pairs of a code and a slice that occur, and give the matrix that sums them."""
+    def _cells(self, codes: Codes | NDArray[np.intp]) -> NDArray[np.intp]:
+        """Number the pair of a row's code and its slice, for each row in each slice."""
         lines, rows = self._rows.coords
-        keys = codes[rows].astype(np.intp) * self._rows.shape[0] + lines
-        places, cells = pd.factorize(keys)
-        return cells, sparse.coo_array((self._rows.data, (places.astype(np.int32), rows)))
+        return codes.astype(np.intp)[rows] * self._rows.shape[0] + lines
 
 
 def divide(top: Floats, bottom: Floats) -> Floats:

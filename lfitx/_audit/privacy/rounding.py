@@ -51,6 +51,7 @@ class ShownCuts:
     def __init__(self, population: Population, attributes: Iterable[Attribute]) -> None:
         settings, favorable = population.settings, population.favorable
         self._cuts: dict[tuple[str, float | None], float] = {}
+        self._shown: dict[Condition, Condition] = {}
         for each in attributes if settings.hide_below else ():
             name = each.name
             own = name in population.frame and population.table[name].numeric
@@ -68,8 +69,10 @@ class ShownCuts:
 
     def condition(self, test: Condition) -> Condition:
         """Give a condition as it is shown."""
-        low, high = (self._cuts.get((test.attribute, x), x) for x in (test.low, test.high))
-        return test if (low, high) == (test.low, test.high) else replace(test, low=low, high=high)
+        if (shown := self._shown.get(test)) is None:  # Thousands of rules share a few conditions.
+            low, high = (self._cuts.get((test.attribute, x), x) for x in (test.low, test.high))
+            shown = self._shown[test] = replace(test, low=low, high=high)
+        return shown
 
     def attribute(self, own: Attribute) -> Attribute:
         """Give an attribute whose labels are those to show."""

@@ -88,7 +88,7 @@ def test_a_clean_table_gets_a_note_and_every_long_step_shows_progress(extract, c
     with caplog.at_level(logging.INFO, "lfitx"), progress.shown_by(display):
         lfitx.audit(extract[["sex", "merit", "country", "hired"]], "hired", **OPTIONS)
     assert caplog.messages[0].startswith("Auditing 'hired' by 'sex', in 300 rows.\n  Held equal")
-    assert {"Fitting models and rules", "Searching for bias rules"} <= set(labels)
+    assert labels == ["Fitting models and rules"]
 
 
 def test_a_refusal_loses_no_warning(extract):

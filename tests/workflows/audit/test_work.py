@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import CancelledError
 from contextlib import nullcontext, suppress
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ import pytest
 from scipy.special import expit
 
 import lfitx
+from lfitx._audit.inquiry import shared
 from lfitx._cli.terminal import _so_far
 from lfitx._core.errors import gathered_warnings, warn
 from lfitx._core.parallel import side_by_side
@@ -105,6 +107,42 @@ def test_an_error_in_one_thread_ends_the_other():
     with pytest.raises(lfitx.InputError, match="refused"):
         side_by_side(None, [failing, endless], 2)
     assert ended.wait(30)
+
+
+def test_shared_work_is_done_once_while_another_thread_waits_for_it():
+    inquiry, began, asked, calls = (
+        SimpleNamespace(done={}),
+        threading.Event(),
+        threading.Event(),
+        [],
+    )
+
+    @shared
+    def work(inquiry):
+        calls.append(1)
+        began.set()
+        assert asked.wait(30)
+        return object()
+
+    def second():
+        assert began.wait(30)
+        threading.Timer(0.05, asked.set).start()
+        return work(inquiry)
+
+    one, other = side_by_side(None, [lambda: work(inquiry), second], 2)
+    assert (one is other, calls) == (True, [1])
+
+
+def test_a_users_model_is_asked_only_from_the_callers_thread(hiring):
+    threads = set()
+
+    def model(rows):
+        threads.add(threading.current_thread())
+        return rows["experience"] > 10
+
+    rows = hiring.head(300)[["gender", "education", "experience"]]
+    lfitx.audit(rows, model=model, protected="gender", favorable=True, redraws=19, n_jobs=2)
+    assert threads == {threading.current_thread()}
 
 
 def test_the_log_of_progress_says_how_long_is_left():

@@ -17,7 +17,7 @@ from lfitx._audit.questions.rules.reliability import given_reliability, learned_
 from lfitx._audit.questions.rules.statistics import rule_statistics
 from lfitx._audit.questions.rules.witnesses import RuleCoverage
 from lfitx._core.model import caveat
-from lfitx._core.records import load
+from lfitx._core.records import Ready, load
 from lfitx._population.binning import fit_features, fit_head
 from lfitx._program import Program
 
@@ -51,7 +51,7 @@ def measured_program(inquiry: Inquiry) -> Measured:
     figures = rule_statistics(
         program, head, population.favorable.codes(head), coverage.rare_values(), coverage.cuts
     )
-    return Measured(coverage, tuple(coverage.rules()), figures)
+    return Measured(coverage, Ready(coverage.rules()), figures)
 
 
 def answer(inquiry: Inquiry) -> Answers:

@@ -67,7 +67,7 @@ class RuleCoverage:
             shares = (matched / groups.total(self._case.weights)).round(6).astype(object)
             # For a group of one, the rules that match it would spell out that person's record.
             people = self._case.sample.headcounts(groups.codes, len(groups))
-            shares[:, people < self._case.settings.hide_below] = None
+            shares[:, people < max(self._case.settings.hide_below, 1)] = None
             coverage[name] = shares.tolist()
         return [self._entry(i, {k: tuple(x[i]) for k, x in coverage.items()}) for i in self.listed]
 
@@ -128,7 +128,7 @@ class RuleCoverage:
             favorable=bool(self._good[self._code_of[rule.head]]),
             rows=int(self._support[index]),
             support=rule.support,
-            weight=rule.weight,
+            weight=float(rule.weight),
             confidence=rule.confidence,
             coverage=coverage,
         )

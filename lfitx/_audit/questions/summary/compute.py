@@ -17,10 +17,11 @@ MOST_RULES = 10
 MOST_CONDITIONS = 3
 
 
+@shared
 def answer(inquiry: Inquiry) -> Answers:
     """Test the summary on the held-out rows."""
     population, program = inquiry.population, summary_program(inquiry)
-    yield (), Summarized(summary=_tested(population, program) if program is not None else None)
+    return [((), Summarized(summary=None if program is None else _tested(population, program)))]
 
 
 @shared

@@ -9,14 +9,14 @@ from scipy.special import log_ndtr
 
 from lfitx._audit.effects.comparison import GroupComparison
 from lfitx._audit.effects.pairs import PairedGroup, paired_groups
-from lfitx._audit.inquiry import Answers, Inquiry
+from lfitx._audit.inquiry import Answers, Inquiry, shared
 from lfitx._audit.questions.where.record import BiasRule, BiasRules
 from lfitx._audit.questions.where.resamples import NullScores
 from lfitx._audit.questions.where.rivals import Neighborhood
 from lfitx._audit.questions.where.row_statistics import can_split, resampled_task, search_task
 from lfitx._audit.questions.where.vocabulary import Conditions, find_conditions
 from lfitx._core.cells import Flags
-from lfitx._core.progress import track
+from lfitx._core.progress import counted_as, track
 from lfitx._engines.bias import BiasTask, bias_body, penalty
 from lfitx._engines.choice import choose_engine
 from lfitx._population.groups import Group
@@ -31,6 +31,7 @@ _MODEL_MARGIN = 0.1  # Resamples do not refit the nuisance models, and so miss t
 _EDGE_MARGIN = 0.5  # In standard errors. The data chose where a rule ends, and may be off.
 _REVEALING_STRENGTH = 0.6  # Above that of a common proxy, such as an occupation.
 _REVEALING_ODDS = 10
+_CONFIRMING_COST = 3  # For the progress: the resamples take about that many first searches.
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class _PairSearch:
         )
 
 
+@shared
 def answer(inquiry: Inquiry) -> Answers:
     """Give the confirmed rules of each attribute that has a comparable pair, surest first."""
     population, pairs = inquiry.population, [x for x in paired_groups(inquiry) if x.comparison]
@@ -80,7 +82,7 @@ def answer(inquiry: Inquiry) -> Answers:
         for name in dict.fromkeys(pair.attribute for pair in pairs)
     }
     searches, unsearched = [], {name: list[Group]() for name in conditions}
-    with track("Searching for bias rules", len(pairs)) as advance:
+    with track("Searching for bias rules", (1 + _CONFIRMING_COST) * len(pairs)) as advance:
         for pair in pairs:
             own, amount = conditions[pair.attribute], population.amounts is not None
             rows = pair.comparison
@@ -93,14 +95,8 @@ def answer(inquiry: Inquiry) -> Answers:
                 labels = population.groups[pair.attribute].labels
                 unsearched[pair.attribute].append(labels[pair.group])
             advance(1)
-    null = NullScores(
-        population, [resampled_task(search.task, search.comparison) for search in searches]
-    )
-    while searches and (best := max(searches, key=lambda search: search.score)).score > 0:
-        if (p_value := null.p_value(best.score)) is None:
-            break
-        _accept(best, p_value, _selective_z(best.score, null.threshold(best.score)))
-        _advance(population, best)
+        with counted_as(advance, _CONFIRMING_COST * len(pairs)):
+            _confirm(population, searches)
     rules: dict[str, list[BiasRule]] = {name: [] for name in conditions}
     for search in searches:
         rules[search.pair.attribute] += [
@@ -110,6 +106,16 @@ def answer(inquiry: Inquiry) -> Answers:
         (k, BiasRules(where=tuple(sorted(x, key=_surest)), unsearched=tuple(unsearched[k])))
         for k, x in rules.items()
     ]
+
+
+def _confirm(population: Population, searches: list[_PairSearch]) -> None:
+    """Accept the best candidate of all, and search its pair again, until chance could give it."""
+    null = NullScores(population, [resampled_task(x.task, x.comparison) for x in searches])
+    while searches and (best := max(searches, key=lambda search: search.score)).score > 0:
+        if (p_value := null.p_value(best.score)) is None:
+            break
+        _accept(best, p_value, _selective_z(best.score, null.threshold(best.score)))
+        _advance(population, best)
 
 
 def _advance(population: Population, search: _PairSearch) -> None:
@@ -133,13 +139,13 @@ def _advance(population: Population, search: _PairSearch) -> None:
     score = task.score(body)
     if not rest.observed:
         # The search favors any set that both models get wrong alike, so that error is taken out.
-        inside, shared = task.cover(body), np.zeros(len(rest.rows))
+        inside, common = task.cover(body), np.zeros(len(rest.rows))
         for side in (inside, ~inside):
             weights = rest.weights[side]
             means = np.average([rest.group[side], rest.outcome[side]], axis=1, weights=weights)
-            shared[side] = weights * means.prod()
+            common[side] = weights * means.prod()
         score = min(
-            score, task.with_residuals(task.statistics[:, 0] - shared / task.step).score(body)
+            score, task.with_residuals(task.statistics[:, 0] - common / task.step).score(body)
         )
         score -= _MODEL_MARGIN
     search.body, search.score, search.rest = _trimmed(task, body), score - penalty(body), task
