@@ -37,10 +37,10 @@ HARD = (
     "numbered districts",
     "rare third group",
     "proxy only",
-    "either-or of two merits",
     "product of three merits",
-    "either-or of three merits",
+    "either-or of four merits",
 )
+SHARP = ("either-or of two merits", "either-or of three merits", "either-or of two thresholds")
 AMOUNTS = ("pay", "skewed pay", "lowest third of a score")
 PEOPLE = (
     "yes or no",
@@ -100,9 +100,16 @@ def make_table(kind: str, rows: int, penalty: float, seed: int) -> pd.DataFrame:
     elif kind == "either-or of two merits":
         frame["mobility"] = other
         lean, merit = 1.5 * np.sign(x * other), special.expit(np.sign(x * other))
-    elif kind.endswith("of three merits"):
+    elif kind == "either-or of two thresholds":
+        frame["mobility"], cuts = np.exp(other), rng.uniform(-1, 1, 2)
+        shape = np.sign((x - cuts[0]) * (other - cuts[1]))
+        lean, merit = 1.5 * shape, special.expit(shape)
+    elif kind.endswith(("of three merits", "of four merits")):
         frame["mobility"], frame["references"] = other, rng.normal(size=rows)
         shape = x * other * frame["references"].to_numpy()
+        if "four" in kind:
+            frame["interview"] = rng.normal(size=rows)
+            shape = shape * frame["interview"].to_numpy()
         shape = shape if kind.startswith("product") else np.sign(shape)
         lean, merit = 1.2 * shape, special.expit(1.5 * shape)
     elif kind == "skewed merit":
@@ -190,13 +197,14 @@ def main() -> None:
     # Each setting has a test, a kind of table, its rows, a penalty and its share of the runs.
     parts = {
         "main": [(verdict, kind, 3_000, *cut) for kind in MAIN for cut in ((0, 1), (0.1, 0.3))],
-        "hard": [(verdict, kind, 3_000, 0, 0.3) for kind in HARD],
-        "small": [(verdict, kind, 600, 0, 0.5) for kind in MAIN + HARD],
+        "hard": [(verdict, kind, 3_000, 0, 0.3) for kind in HARD + SHARP]
+        + [(verdict, kind, 3_000, 0.1, 0.3) for kind in SHARP],
+        "small": [(verdict, kind, 600, 0, 0.5) for kind in MAIN + HARD + SHARP],
         "amounts": [
             (verdict, kind, 1_500, *cut) for kind in AMOUNTS for cut in ((0, 1), (0.12, 0.4))
         ],
         "people": [(verdict, kind, 1_500, 0, 1) for kind in PEOPLE],
-        "large": [(verdict, kind, 30_000, 0, 0.1) for kind in (*MAIN, *HARD[-3:-1])],
+        "large": [(verdict, kind, 30_000, 0, 0.1) for kind in (*MAIN, HARD[-2], *SHARP)],
         "rules": [
             (test, kind, 3_000, penalty, 0.2)
             for kind, penalty in (("nonlinear link", 0), ("continuous merit", 0.02))

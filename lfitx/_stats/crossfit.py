@@ -21,6 +21,7 @@ from lfitx._core.cells import Codes, Floats
 from lfitx._core.progress import Advance, track
 from lfitx._core.splits import assign_folds
 from lfitx._stats.basis import Basis
+from lfitx._stats.corners import sharpest_cuts
 from lfitx._stats.design import Design
 from lfitx._stats.interactions import Inputs, Interaction, find_interactions
 from lfitx._stats.least_squares import LeastSquares
@@ -63,6 +64,7 @@ class Screened(NamedTuple):
     target: Any
     rows: NDArray[np.intp]
     coefficients: Floats
+    errors: Floats
     interactions: list[Interaction]
 
 
@@ -75,12 +77,24 @@ def screen(design: Design, target: Any, people: Codes | None) -> Screened:
     coefficients = _smooth(some.additive, known, size)
     fitted = some.additive @ coefficients
     errors = np.eye(size)[known] - softmax(fitted, axis=1) if size else known[:, None] - fitted
-    return Screened(target, rows, coefficients, find_interactions(some, errors))
+    return Screened(target, rows, coefficients, errors, find_interactions(some, errors))
 
 
 def common_interactions(screened: Sequence[Screened]) -> list[Interaction]:
     """Give those that all the targets have. Only there can the models' errors bias an effect."""
     return sorted(set.intersection(*({*each.interactions} for each in screened)))
+
+
+def inputs_for(design: Design, screened: Sequence[Screened]) -> Inputs:
+    """Give the smooth models' inputs, with corners where an interaction could bias an effect."""
+    cuts = {
+        columns: sharpest_cuts(
+            [([design.cells(c, x.rows) for c in columns], x.errors) for x in screened]
+        )
+        for columns in common_interactions(screened)
+        if not all(design.categorical[c] for c in columns)  # Their surface is sharp already.
+    }
+    return Inputs(design, cuts)
 
 
 def is_small(design: Design, people: Codes | None) -> bool:
@@ -103,7 +117,7 @@ class CrossFit:
         folds, fits = self._folds(screened, self.seed), []
         with track("Fitting the models", 2 * len(screened) * int(folds.max() + 1)) as advance:
             held_out = [self._held_out(x.interactions, x.target, folds, advance) for x in screened]
-        for (target, rows, plain, found), both in zip(screened, held_out, strict=True):
+        for (target, rows, plain, _, found), both in zip(screened, held_out, strict=True):
             additive = self.inputs.design.additive @ plain
             if size := _size(target):
                 additive = np.asfortranarray(additive) + _thinning(target, target[rows], size)
@@ -123,7 +137,7 @@ class CrossFit:
         ]
         rows, fits = np.arange(len(self.inputs.design)), []
         ridge = len(rows) / len(firsts(self.people, len(rows)))  # A person counts once against it.
-        for target, _, _, found in screened:
+        for target, *_, found in screened:
             size, designs = _size(target), [self.inputs.design.additive]
             designs += [self.inputs.of(found, rows)] if found else []
             scores = [x @ _smooth(x, target, size, ridge, tolerance=1e-7) for x in designs]

@@ -54,6 +54,10 @@ class Design:
         additive, bins = self.additive.take(rows), replace(self.bins, codes=self.bins.codes[rows])
         return replace(self, additive=additive, codes=self.codes.take(rows, axis=1), bins=bins)
 
+    def cells(self, column: int, rows: NDArray[np.intp] | slice) -> Floats:
+        """Give some rows' values in a column."""
+        return self.values[column].take(self.codes[column, rows])
+
     def distinct(self, column: int) -> tuple[Codes, NDArray[np.intp]]:
         """Number the values that occur in a column, and give a row that has each."""
         codes = renumbered(self.codes[column], len(self.values[column]))[0]
@@ -64,7 +68,7 @@ class Design:
 
         It has a line for each of ``rows``, among which every value of the column must occur.
         """
-        values = self.values[column].take(self.codes[column])
+        values = self.cells(column, slice(None))
         if self.categorical[column]:
             return Lines.indicators(np.minimum(values[rows], most - 1).astype(np.int32))
         return hats(_filled(values)[rows], min(round(len(values) ** 0.25), most))
@@ -89,10 +93,10 @@ def build_design(
 
     Those rows' ``groups`` and ``outcome`` show where more or less detail is due.
     """
-    sample = _Sample(
+    encoder = _Encoder(
         rows, groups, outcome, firsts(people, len(rows)), max(sum(x.is_score for x in columns), 1)
     )
-    encoded = [*filter(None, map(sample.encode, sorted(columns, key=lambda x: x.name)))]
+    encoded = [*filter(None, map(encoder.encode, sorted(columns, key=lambda x: x.name)))]
     zeros = np.zeros(len(rows), dtype=np.int32)
     constant = Basis.block(zeros, [Lines.column(np.ones(1))])
     categorical = [False, *(x.categorical for x in encoded)]
@@ -110,7 +114,7 @@ def build_design(
     return design, _slices(encoded, len(rows))
 
 
-class _Encoded(NamedTuple):
+class _Forms(NamedTuple):
     """One column of a design, whose ``fine`` flags some of its terms.
 
     ``values``, ``bins`` and ``classes`` have an entry for each code. The last are in ``attribute``.
@@ -127,7 +131,7 @@ class _Encoded(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Sample:
+class _Encoder:
     """``lone`` has one of each person's rows, and ``scores`` counts the columns that get curves."""
 
     rows: NDArray[np.intp]
@@ -136,7 +140,7 @@ class _Sample:
     lone: NDArray[np.intp]
     scores: int
 
-    def encode(self, column: Column) -> _Encoded | None:
+    def encode(self, column: Column) -> _Forms | None:
         """Give a column's forms, unless it is the same in all the rows."""
         codes, used = renumbered(column.codes[self.rows], len(column.values))
         if len(used) < 2:
@@ -144,18 +148,18 @@ class _Sample:
         is_number = column.numeric and len(used) - (column.values[used[-1]] is None) > 2
         return (self._numbers if is_number else self._categories)(column, codes, used)
 
-    def _categories(self, column: Column, codes: Codes, used: NDArray[np.intp]) -> _Encoded:
+    def _categories(self, column: Column, codes: Codes, used: NDArray[np.intp]) -> _Forms:
         levels, each = pooled(codes, self.groups, self.outcome, self.lone), examples(codes)
         terms, ranks = (
             Basis.block(codes, [Lines.indicators(levels[each])]),
             _by_frequency(levels)[each],
         )
         fine = np.zeros(terms.shape[1], dtype=bool)
-        return _Encoded(
+        return _Forms(
             codes, terms, fine, True, ranks.astype(float), ranks, *_own_classes(column, used)
         )
 
-    def _numbers(self, column: Column, codes: Codes, used: NDArray[np.intp]) -> _Encoded:
+    def _numbers(self, column: Column, codes: Codes, used: NDArray[np.intp]) -> _Forms:
         numbers, each, lone = column.numbers[self.rows], examples(codes), self.lone
         filled, values = _filled(numbers), numbers[each]
         parts, few = [(False, _line(filled, each))], len(used) <= FEW_NUMBERS
@@ -170,7 +174,7 @@ class _Sample:
         terms = Basis.block(codes, [x for _, x in parts])
         fine = np.repeat([flag for flag, _ in parts], [x.width for _, x in parts])
         bins = bins_of(values, np.bincount(codes), self.scores)
-        return _Encoded(codes, terms, fine, False, values, bins, attribute, classes)
+        return _Forms(codes, terms, fine, False, values, bins, attribute, classes)
 
     def _bends(self, numbers: Floats) -> list[tuple[bool, Lines]]:
         """Give a coarse curve, and a fine one that is smaller, so a penalty shrinks it more."""
@@ -189,7 +193,7 @@ def _own_classes(column: Column, used: NDArray[np.intp]) -> tuple[Attribute, Cod
     return Categories(column.name, labels), np.arange(len(used), dtype=np.int32)
 
 
-def _slices(columns: list[_Encoded], rows: int) -> Slices:
+def _slices(columns: list[_Forms], rows: int) -> Slices:
     places, conditions = [np.full(rows, -1, dtype=np.int32)], list[Condition]()
     for column in columns:
         large = np.bincount(column.classes, np.bincount(column.codes)) >= _SLICE_ROWS

@@ -1,5 +1,6 @@
 """Find the pairs and triples of columns that act together, which an additive model misses."""
 
+from collections.abc import Mapping
 from functools import cache, reduce
 from itertools import combinations
 
@@ -9,6 +10,7 @@ from scipy.special import chdtrc
 
 from lfitx._core.cells import Codes, Floats
 from lfitx._stats.basis import Basis, Lines, examples, paired
+from lfitx._stats.corners import corner_codes
 from lfitx._stats.design import Design
 
 Interaction = tuple[int, ...]
@@ -59,13 +61,14 @@ def find_interactions(design: Design, errors: Floats) -> list[Interaction]:
 class Inputs:
     """Adds to a design's additive columns each interaction's plain product, and a surface for it.
 
+    An interaction that has ``cuts`` also gets a term for each corner that they make.
     That is too large to hold for all the rows of a large table, so it is made for some at a time.
     """
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, cuts: Mapping[Interaction, list[float]]) -> None:
         # A column's matrices keep one line for each distinct value, and rows are looked up there.
         values = cache(design.distinct)
-        self.design, self._values = design, values
+        self.design, self._values, self._cuts = design, values, cuts
         self._shapes = cache(lambda column, *most: design.shapes(column, values(column)[1], *most))
         self._line = cache(lambda column: _factors(design, column, 1, *values(column)))
 
@@ -81,11 +84,9 @@ class Inputs:
         start = self.design.additive.shape[1]
         scores = (self.design.additive @ coefficients[:start])[rows]
         for columns in interactions:
-            for first in range(0, len(rows), _BLOCK_ROWS):
-                block = self._block(columns, rows[first : first + _BLOCK_ROWS])
-                scores[first : first + _BLOCK_ROWS] += (
-                    block @ coefficients[start:][: block.shape[1]]
-                )
+            for some in (slice(x, x + _BLOCK_ROWS) for x in range(0, len(rows), _BLOCK_ROWS)):
+                block = self._block(columns, rows[some])
+                scores[some] += block @ coefficients[start : start + block.shape[1]]
             start += block.shape[1]
         return scores
 
@@ -96,7 +97,13 @@ class Inputs:
         codes = {column: self._values(column)[0][each] for column in columns}
         product = reduce(np.multiply, (self._line(c)[codes[c], 0] for c in columns))
         surface = reduce(Lines.crossed, (self._shapes(c, *most).take(codes[c]) for c in columns))
-        return Basis.block(joint, [Lines.column(product), surface])
+        terms = [Lines.column(product), surface]
+        if columns in self._cuts:
+            corners = corner_codes(
+                [self.design.cells(c, each) for c in columns], self._cuts[columns]
+            )
+            terms.append(Lines.indicators(corners)._replace(width=2 ** len(columns)))
+        return Basis.block(joint, terms)
 
 
 def _triples(lines: NDArray[np.float32], errors: Floats) -> list[Interaction]:

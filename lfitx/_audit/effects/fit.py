@@ -23,9 +23,8 @@ from lfitx._core.condition import Condition
 from lfitx._core.progress import Advance, counted_as, track
 from lfitx._core.table import Column
 from lfitx._population.population import Population
-from lfitx._stats.crossfit import CrossFit, is_small, screen
+from lfitx._stats.crossfit import CrossFit, inputs_for, is_small, screen
 from lfitx._stats.design import build_design
-from lfitx._stats.interactions import Inputs
 from lfitx._stats.samples import firsts
 from lfitx._stats.threads import one_thread
 
@@ -95,7 +94,8 @@ def _fit(
     advance(6)
     screened = [screen(design, x, people) for x in (classes, outcome)]
     advance(14)
-    inputs, seed = Inputs(design), int(population.random(f"folds {name}").integers(2**30))
+    inputs = inputs_for(design, screened)
+    seed = int(population.random(f"folds {name}").integers(2**30))
     models, small = CrossFit(inputs, people, seed), is_small(design, people)
     with counted_as(advance, 55):
         fits = models.small_fits(screened) if small else models.fits(screened)

@@ -9,6 +9,7 @@ from lfitx._audit.effects.fit import fit_attribute
 from lfitx._audit.questions.direct.compute import holm
 from lfitx._audit.questions.direct.record import DirectEffect
 from lfitx._core.table import Column
+from lfitx._stats.corners import corner_codes, sharpest_cuts
 from lfitx._stats.design import build_design
 from lfitx._stats.interactions import find_interactions
 from lfitx._stats.samples import thinned
@@ -84,6 +85,28 @@ def test_columns_that_act_only_together_are_found(columns, expected):
         [Column.of(frame[x]) for x in frame], np.arange(1500), everyone, 1.0 * hits
     )
     assert find_interactions(design, errors) == expected
+
+
+@pytest.mark.parametrize(("effect", "accusations"), [(0, {0, 1}), (1.5, {3, 4})])
+def test_sharp_edges_that_group_and_outcome_share_pass_for_no_effect(effect, accusations):
+    verdicts = []
+    for rng in map(np.random.default_rng, range(4)):
+        frame = pd.DataFrame(rng.normal(size=(2000, 3)), columns=list("abc"))
+        side = np.sign((frame - [0.3, -0.2, 0]).prod(axis="columns"))
+        male = rng.random(2000) < expit(1.3 * side)
+        score = rng.random(2000) < expit(2 * side + effect * male)
+        verdicts.append(direct(frame.assign(gender=male, score=score), favorable=True)["verdict"])
+    assert verdicts.count("direct") in accusations
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_cuts_of_an_either_or_are_found_to_the_row(seed):
+    rng = np.random.default_rng(seed)
+    columns, true = [*rng.normal(size=(2, 500))], rng.uniform(-1, 1, 2)
+    columns[1][:40] = np.nan
+    corners = corner_codes(columns, true)
+    errors = np.array([1.0, -1, -1, 1])[corners, None]
+    assert (corner_codes(columns, sharpest_cuts([(columns, errors)])) == corners).all()
 
 
 def test_the_interval_holds_a_planted_effect():
