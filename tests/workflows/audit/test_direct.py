@@ -87,14 +87,15 @@ def test_columns_that_act_only_together_are_found(columns, expected):
     assert find_interactions(design, errors) == expected
 
 
-@pytest.mark.parametrize(("effect", "accusations"), [(0, {0, 1}), (1.5, {3, 4})])
+@pytest.mark.parametrize(("effect", "accusations"), [(0, {0, 1}), (1.5, {4})])
 def test_sharp_edges_that_group_and_outcome_share_pass_for_no_effect(effect, accusations):
+    """Models without corners accuse three of the four fair tables."""
     verdicts = []
     for rng in map(np.random.default_rng, range(4)):
-        frame = pd.DataFrame(rng.normal(size=(2000, 3)), columns=list("abc"))
+        frame = pd.DataFrame(rng.normal(size=(6000, 3)), columns=list("abc"))
         side = np.sign((frame - [0.3, -0.2, 0]).prod(axis="columns"))
-        male = rng.random(2000) < expit(1.3 * side)
-        score = rng.random(2000) < expit(2 * side + effect * male)
+        male = rng.random(6000) < expit(2 * side)
+        score = rng.random(6000) < expit(3 * side + effect * male)
         verdicts.append(direct(frame.assign(gender=male, score=score), favorable=True)["verdict"])
     assert verdicts.count("direct") in accusations
 
