@@ -5,7 +5,9 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 from functools import cache
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import xlsxwriter
 
@@ -49,39 +51,43 @@ def workbook(tables: Mapping[str, pd.DataFrame], *, in_words: bool = False) -> b
             sheet.add_write_handler(str, lambda on, *cell: on.write_string(*cell))
             for column, (key, cells) in enumerate(table.items()):
                 title = _header(str(key)) if in_words else str(key)
-                numbers = _number_format(str(key), cells, in_words)
-                values = cells.astype(object).tolist()
-                texts = {len(x) for x in values if isinstance(x, str)}
+                values = cells.tolist()
+                rows = np.flatnonzero(pd.notna(cells.array)).tolist()
+                filled = [values[row] for row in rows]
+                numbers = _number_format(str(key), cells.dtype.kind, filled, in_words)
+                texts = {len(x) for x in filled if isinstance(x, str)}
                 width = max(*map(len, title.split(" ")), len(title) // 2, *texts, _NARROWEST) + 4
                 own = style(num_format=numbers, text_wrap=width > _WIDEST)
                 sheet.set_column(column, column, min(width, _WIDEST))
                 sheet.write(0, column, title, heading)
                 write = sheet.write_number if cells.dtype.kind in "if" else sheet.write
-                for row in cells.notna().to_numpy().nonzero()[0].tolist():
-                    write(row + 1, column, values[row], own)
+                for row, value in zip(rows, filled, strict=True):
+                    write(row + 1, column, value, own)
             sheet.freeze_panes(1, 0)
             if table.size:
                 sheet.autofilter(0, 0, len(table), table.shape[1] - 1)
     return content.getvalue()
 
 
+@cache
 def _header(name: str) -> str:
     for pattern, words in _WORDS.items():
         name = re.sub(pattern, words, name)
     return name
 
 
-def _number_format(name: str, cells: pd.Series, ours: bool) -> str:
+def _number_format(name: str, kind: str, filled: list[Any], ours: bool) -> str:
     """Choose how a column's numbers look. The cells keep every digit."""
-    if _NAMES.fullmatch(name) or cells.dtype.kind not in ("if" if ours else "f"):
+    if _NAMES.fullmatch(name) or kind not in ("if" if ours else "f"):
         return "General"
     if ours and name.endswith("p_value"):
         return '[<0.001]"<0.001";0.000'
     if ours and _SHARES.fullmatch(name):
         return "0.0%"
-    sizes = cells.dropna().abs()
-    if not (sizes % 1).any():
+    sizes = np.abs(filled)
+    if (sizes == sizes.round()).all():
         return "#,##0" if ours else "General"
-    if ours and sizes.median() >= 1000:
+    usual = np.median(sizes)
+    if ours and usual >= 1000:
         return "#,##0"
-    return "#,##0.00" if sizes.median() >= 1 else "0.000" if sizes.median() >= 0.01 else "0.00000"
+    return "#,##0.00" if usual >= 1 else "0.000" if usual >= 0.01 else "0.00000"
