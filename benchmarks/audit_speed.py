@@ -168,10 +168,10 @@ def main() -> None:
         if given.million_with:
             audit(enlarged(adult(), 1_000_000), CENSUS, given.million_with)().save(folder)
             return
+        if "million" in given.parts:  # First, or this process's own engine would count too.
+            million()
         if jobs := list(jobs_of(given.parts, folder)):
             take_turns(jobs, given.rounds)
-        if "million" in given.parts:
-            million()
 
 
 if __name__ == "__main__":
