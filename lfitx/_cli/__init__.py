@@ -6,6 +6,7 @@ Command modules import the library inside ``run``, so that ``--help`` answers at
 import atexit
 import gc
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated
 
@@ -56,8 +57,8 @@ def _root(
     """
 
 
-def build_app() -> typer.Typer:
-    """Assemble the commands."""
+def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
+    """Assemble some commands."""
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
@@ -66,7 +67,7 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_root)
-    for name in COMMANDS:
+    for name in names:
         command = guarded(import_module(f"lfitx._cli.{name}"))
         # Left to itself, typer cuts a summary off at the end of the line.
         app.command(name, short_help=str(command.__doc__).partition("\n")[0])(command)
@@ -77,9 +78,12 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command, and exit with one of the statuses in :mod:`lfitx._cli.status`."""
     if arguments is None:
         _collect_seldom()
+    # Only the list of commands, in the help or in an error, needs them all.
+    first = sys.argv[1:2] if arguments is None else arguments[:1]
+    names = [name for name in first if name in COMMANDS] or COMMANDS
     try:
         with status.reported(), status.tidy_on_sigterm(), terminal.attached():
-            build_app()(arguments, prog_name="lfitx")
+            build_app(names)(arguments, prog_name="lfitx")
     except SystemExit as stop:
         # typer gives status 1 when the reader of --help leaves early.
         if stop.code == status.FAILED_CHECK and isinstance(stop.__context__, BrokenPipeError):
