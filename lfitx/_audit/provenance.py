@@ -5,6 +5,7 @@ import json
 import platform
 from collections.abc import Mapping
 from dataclasses import fields
+from functools import cache
 from importlib import metadata
 from typing import Any
 
@@ -19,6 +20,7 @@ from lfitx._population.settings import Settings
 from lfitx._version import __version__
 
 _LIBRARIES = ("numpy", "pandas", "scikit-learn", "scipy")
+_version = cache(metadata.version)
 
 
 def provenance(frame: pd.DataFrame, settings: Settings, population: Population) -> Provenance:
@@ -35,7 +37,7 @@ def provenance(frame: pd.DataFrame, settings: Settings, population: Population) 
         versions={
             "lfitx": __version__,
             "python": platform.python_version(),
-            **{name: metadata.version(name) for name in _LIBRARIES},
+            **{name: _version(name) for name in _LIBRARIES},
         },
     )
 

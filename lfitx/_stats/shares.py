@@ -95,7 +95,11 @@ def quotient(top: NDArray[Any], bottom: NDArray[Any]) -> Floats:
 
 def wilson(share: float, size: float, level: float = LEVEL) -> Rate:
     """Give a share the interval that misses the true one with chance ``level``."""
-    share, size = min(float(share), 1.0), float(size)
+    return _wilson(min(float(share), 1.0), float(size), float(level))
+
+
+@lru_cache(4096)  # Small strata give the same few shares again and again.
+def _wilson(share: float, size: float, level: float) -> Rate:
     low, high = proportion_confint(share * size, size, level, method="wilson")
     return Rate(share, float(low) if share else 0.0, float(high) if share < 1 else 1.0, size)
 
