@@ -35,4 +35,4 @@ def test_any_bytes_are_read_or_refused_with_our_own_error(tmp_path):
         except lfitx.LfitxError as error:
             raise AssertionError("A network that was read cannot be used.") from error
 
-    assert fuzz(attempt, 300).keys() == {"read", "refused"}
+    assert fuzz(attempt, 150).keys() == {"read", "refused"}

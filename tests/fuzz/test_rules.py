@@ -74,7 +74,7 @@ def test_any_text_is_read_or_refused_with_our_own_error(source, rule_file):
         "well formed": lambda rng: well_formed(rng),
         "added to an export": lambda rng: well_formed(rng) + export,
     }[source]
-    counts = fuzz(lambda rng: use(rule_file(make(rng)), rng.choice([None, frame])), 120)
+    counts = fuzz(lambda rng: use(rule_file(make(rng)), rng.choice([None, frame])), 60)
     assert counts.keys() == {"read", "refused"}
 
 

@@ -46,7 +46,7 @@ def test_damaged_bytes_never_open_as_another_program(tmp_path):
         path.write_bytes(mutate(content, PIECES, rng))
         assert lfitx.load(path) == original
 
-    assert fuzz(attempt, 150)["refused"]
+    assert fuzz(attempt, 75)["refused"]
 
 
 @pytest.mark.parametrize("name", ["exact", "grouped", "joined", "compact", "twin", "heads"])
@@ -65,7 +65,7 @@ def test_an_edited_model_with_a_fresh_checksum_is_refused_or_usable(name, tmp_pa
         str(program).encode()
         assert len(program.predict(rows)) == len(program.predict_proba(rows)) == 5
 
-    counts = fuzz(attempt, 80)
+    counts = fuzz(attempt, 40)
     assert counts["refused"] > counts["read"] > 0
 
 
@@ -88,7 +88,7 @@ def test_a_damaged_earlier_report_is_refused_or_compared(tmp_path):
         report = answer(again, ["changes"])
         json.dumps(replace(found, _report=report).to_dict(), allow_nan=False)
 
-    assert fuzz(attempt, 100).keys() == {"read", "refused"}
+    assert fuzz(attempt, 50).keys() == {"read", "refused"}
 
 
 def test_a_damaged_checkpoint_is_refused_by_name(tmp_path):

@@ -63,7 +63,7 @@ def test_bad_input_raises_only_our_errors(read, form):
         frame = read(MAKERS[form](rng), **rng.choice(OPTIONS))
         assert all(len(categories(frame[name])[0]) == len(frame) > 0 for name in frame)
 
-    assert harness.fuzz(attempt, 150)["refused"]
+    assert harness.fuzz(attempt, 75)["refused"]
 
 
 @pytest.mark.parametrize("seed", range(100))

@@ -41,12 +41,11 @@ def test_problog_sees_the_rows(tmp_path):
 
 @pytest.mark.needs("gprolog")
 def test_gnu_prolog_predicts_a_table_with_more_ids_than_its_default_atoms(tmp_path):
-    rows = pd.DataFrame(
-        {"sex": ["Male", "Female"] * 17_000, "id": [f"p{i}" for i in range(34_000)]}
-    )
+    ids = {name: [f"{name}{i}" for i in range(3_400)] for name in "abcdefghij"}
+    rows = pd.DataFrame({"sex": ["Male", "Female"] * 1_700, **ids})
     done = run(recipe("gprolog"), tmp_path, "prolog", rows)
     answers = re.findall(r"^\d+-income-(\w+)$", done.stdout, re.MULTILINE)
-    assert (done.returncode, answers) == (0, ["high", "low"] * 17_000)
+    assert (done.returncode, answers) == (0, ["high", "low"] * 1_700)
 
 
 @pytest.mark.parametrize(
