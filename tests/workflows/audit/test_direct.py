@@ -38,9 +38,7 @@ def confounded(link, seed, penalty=0.0, rows=800):
 def test_a_merit_that_differs_by_group_is_rarely_taken_for_a_direct_effect():
     """A rate of 15% would fail this nine times in ten, and one of 30% always."""
     verdicts = []
-    # The nonlinear link needs trees, which take ten times as long.
-    links = [*LINKS] * 8 + ["discrete", "continuous", "weighted"] * 16
-    for seed, link in enumerate(links):
+    for seed, link in enumerate([*LINKS] * 20):
         frame, weight = confounded(link, seed, rows=300)
         if seed % 8 >= 4:  # Decide by lot, at the chance that the score gives.
             frame["score"] = np.random.default_rng([seed, 1]).random(300) < frame["score"]

@@ -62,11 +62,11 @@ def test_three_columns_give_exactly_five_ranked_partitions(wine, fitness):
 
 def test_the_genetic_search_finds_a_planted_pair_and_drops_the_noise():
     found = 0
-    for seed in range(5):
+    for seed in range(10):
         search = GroupingSearch(method="genetic", n_clusters=6, time_limit=None, random_state=seed)
         groups = search.fit(*planted(seed)).best_groups_
         found += ["a", "b"] in groups and not any("noise" in group for group in groups)
-    assert found >= 4
+    assert found >= 9
 
 
 def test_np_preservation_equals_a_count_from_two_programs(wine):
