@@ -252,7 +252,8 @@ class _Searches:
         for batch in _batches(users):
             places = np.array([x + x[:1] * (len(batch[0][1]) - len(x)) for _, x in batch])
             sums = self._by_value([rows for rows, _ in batch], searches[places])
-            lines = np.arange(done, done := done + len(batch))
+            lines = done + np.arange(len(batch))
+            done += len(batch)
             others[:, lines], residual[places] = sums[:, :3].swapaxes(0, 1), sums[:, 3:]
             sets[places] = lines[:, None]
         residual[large] = whole[3 + searches[large]] - residual[large]
